@@ -1,0 +1,67 @@
+package main
+
+import (
+	"flag"
+	"maps"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden files inside the scripts")
+
+// programs are on PATH in every script. A test file adds its mocks from init.
+var programs = map[string]func(){"capscout": main}
+
+// commands are the scripts' own verbs. A test file adds more from init.
+var commands = map[string]func(*testscript.TestScript, bool, []string){
+	"status":  status,
+	"field":   field,
+	"resave":  resave,
+	"nowhere": nowhere,
+	"capture": capture,
+	"fake":    fake,
+}
+
+func TestMain(m *testing.M) { testscript.Main(m, programs) }
+
+// TestScripts runs testdata/<area>/*.txtar, one behaviour a script.
+func TestScripts(t *testing.T) {
+	areas, err := os.ReadDir("testdata")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, area := range areas {
+		t.Run(area.Name(), func(t *testing.T) {
+			testscript.Run(t, testscript.Params{
+				Dir:                 filepath.Join("testdata", area.Name()),
+				Setup:               isolate,
+				Cmds:                maps.Clone(commands),
+				UpdateScripts:       *update,
+				RequireExplicitExec: true,
+				RequireUniqueNames:  true,
+			})
+		})
+	}
+}
+
+// isolate starts a script in $WORK/project, with a home, a data folder, a
+// system root and a PATH of its own. PATH holds programs and $WORK/bin alone.
+func isolate(env *testscript.Env) error {
+	dirs := map[string]string{"HOME": "home", "USERPROFILE": "home", "CAPSCOUT_DATA_DIR": "data", "CAPSCOUT_SYSTEM_ROOT": "system"}
+	for variable, dir := range dirs {
+		env.Setenv(variable, filepath.Join(env.WorkDir, dir))
+	}
+	programsDir := filepath.SplitList(env.Getenv("PATH"))[0]
+	env.Setenv("PATH", filepath.Join(env.WorkDir, "bin")+string(filepath.ListSeparator)+programsDir)
+	env.Setenv("GORACE", "atexit_sleep_ms=0") // or every call takes a second under -race
+	env.Cd = filepath.Join(env.WorkDir, "project")
+	for _, dir := range []string{"project", "home", "bin"} {
+		if err := os.MkdirAll(filepath.Join(env.WorkDir, dir), 0o755); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+
+	"golang.org/x/term"
+
+	"capscout/src/internal/machine"
+	"capscout/src/internal/report"
+	"capscout/src/internal/source"
+	"capscout/src/internal/store"
+	"capscout/src/internal/text"
+)
+
+// app is what every command runs with.
+type app struct {
+	machine               machine.Machine
+	data                  store.Folder
+	json                  bool
+	stdin, stdout, stderr *os.File
+}
+
+// emit prints a command's result: value under --json, else what render writes.
+func (a *app) emit(value any, render func(*report.Page)) error {
+	if !a.json {
+		return a.show(a.stdout, render)
+	}
+	document, err := store.Marshal(value, "", "  ")
+	if err == nil {
+		_, err = a.stdout.Write(document)
+	}
+	return err
+}
+
+// show writes a page to out, fitted and coloured if that is a terminal.
+func (a *app) show(out *os.File, render func(*report.Page)) error {
+	page := &report.Page{Machine: a.machine}
+	if isTerminal(out) {
+		page.Width, _, _ = term.GetSize(int(out.Fd())) // 0 on failure, which only stops wrapping
+		page.Colour = a.machine.Setting("NO_COLOR") == "" && a.machine.Setting("TERM") != "dumb"
+	}
+	render(page)
+	_, err := out.WriteString(page.String())
+	return err
+}
+
+// warn prints problems that did not stop the command.
+func (a *app) warn(problems ...source.Problem) {
+	for _, problem := range problems {
+		problem.Source = a.machine.Display(problem.Source)
+		a.warnf("%v", problem)
+	}
+}
+
+func (a *app) warnf(format string, args ...any) {
+	fmt.Fprintln(a.stderr, "warning:", text.Printable(fmt.Sprintf(format, args...)))
+}
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }

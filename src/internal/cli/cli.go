@@ -1,0 +1,97 @@
+// Package cli is the front door for people and scripts. Each command gathers
+// its input, calls down and prints.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"capscout/src/internal/machine"
+	"capscout/src/internal/store"
+	"capscout/src/internal/text"
+)
+
+// The exit codes.
+const (
+	exitYes     = 0
+	exitNo      = 1
+	exitFailure = 2
+)
+
+// errNo ends a command that has printed its answer, and the answer is no.
+var errNo = errors.New("the answer is no")
+
+type grammar struct {
+	Dir     string           `help:"Start in this folder." placeholder:"DIR" short:"C"`
+	JSON    bool             `help:"Print JSON."`
+	Version kong.VersionFlag `help:"Print the version."`
+
+	Discover discoverCmd `cmd:"" group:"have" help:"Refresh capabilities.json and summarise it."`
+	List     listCmd     `cmd:"" group:"have" help:"Catalog plugins, skills, agents, commands and servers."`
+	Require  requireCmd  `cmd:"" group:"have" help:"Check that needs are met, and say how to meet the rest."`
+
+	Tools   toolsCmd   `cmd:"" group:"need" help:"Learn the tools of each MCP server."`
+	Resolve resolveCmd `cmd:"" group:"need" help:"Match capabilities to the tools you have."`
+	Choose  chooseCmd  `cmd:"" group:"need" help:"Save how a capability is provided."`
+	Which   whichCmd   `cmd:"" group:"need" help:"Tell a skill what to call for a capability."`
+
+	Stack   stackCmd   `cmd:"" group:"add" help:"Detect the technologies that this project uses."`
+	Propose proposeCmd `cmd:"" group:"add" help:"Propose pinned MCP servers for them."`
+	Add     addCmd     `cmd:"" group:"add" help:"Add one server to .mcp.json, with consent."`
+	Decline declineCmd `cmd:"" group:"add" help:"Never propose a server in this repository again."`
+	Upgrade upgradeCmd `cmd:"" group:"add" help:"Pin or upgrade one server in .mcp.json, with consent."`
+	Remove  removeCmd  `cmd:"" group:"add" help:"Remove one server from .mcp.json, with consent."`
+	Doctor  doctorCmd  `cmd:"" group:"add" help:"Audit the configured servers."`
+}
+
+// Run carries out a command line and returns the exit code.
+func Run(args []string) int {
+	err := run(args)
+	switch {
+	case err == nil:
+		return exitYes
+	case errors.Is(err, errNo):
+		return exitNo
+	}
+	fmt.Fprintln(os.Stderr, "capscout:", text.Printable(err.Error()))
+	return exitFailure
+}
+
+func run(args []string) error {
+	var flags grammar
+	parser, err := kong.New(&flags,
+		kong.Name("capscout"),
+		kong.Description("Know what your agent can use, and add MCP servers pinned and with consent."),
+		kong.Vars{"version": "capscout " + version},
+		kong.ExplicitGroups([]kong.Group{
+			{Key: "have", Title: "What can the agent use here?"},
+			{Key: "need", Title: "Which of that covers what I need?"},
+			{Key: "add", Title: "What should this project add, and is what it has sound?"},
+		}),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+	)
+	if err != nil {
+		return err
+	}
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		return fmt.Errorf("%w (--help shows the usage)", err)
+	}
+	m, err := machine.Current(flags.Dir)
+	if err != nil {
+		return err
+	}
+	return command.Run(&app{machine: m, data: store.Locate(m), json: flags.JSON, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr})
+}
+
+// example formats the part of a command's --help that shows it in use.
+func example(lines ...string) string {
+	return "Examples:\n\n  capscout " + strings.Join(lines, "\n  capscout ")
+}

@@ -1,0 +1,3 @@
+package cli
+
+const version = "0.1.0"

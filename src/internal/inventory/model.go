@@ -1,0 +1,113 @@
+// Package inventory is the model of what an agent can use, the same for every
+// host, and of what changed between two looks.
+package inventory
+
+import (
+	"capscout/src/internal/launch"
+	"capscout/src/internal/machine"
+	"capscout/src/internal/source"
+)
+
+// Scope is the level of configuration that an item comes from.
+type Scope string
+
+// The scopes.
+const (
+	Managed    Scope = "managed"
+	Local      Scope = "local"
+	Project    Scope = "project"
+	User       Scope = "user"
+	FromPlugin Scope = "plugin"
+)
+
+// State is what the host does with an item.
+type State string
+
+// The states.
+const (
+	Active   State = "active"
+	Pending  State = "pending"  // awaits the host's approval or trust
+	Rejected State = "rejected" // the user declined it in the host
+	Disabled State = "disabled"
+	Blocked  State = "blocked" // by policy
+	Shadowed State = "shadowed"
+	Invalid  State = "invalid"
+	Ignored  State = "ignored" // on disk where the host does not look
+)
+
+// Usable reports whether the host uses the item, or will once it is approved.
+func (s State) Usable() bool { return s == Active || s == Pending }
+
+// Item is what servers, plugins, skills, agents and commands have in common.
+// Its strings come from config files: pass them through package text before
+// showing them.
+type Item struct {
+	Name   string       `json:"name"` // the host's own
+	Host   machine.Host `json:"host"`
+	Scope  Scope        `json:"scope"`
+	State  State        `json:"state"`
+	Reason string       `json:"reason,omitempty"` // why it is not active
+	Source string       `json:"source"`           // the file that defines it
+	Plugin string       `json:"plugin,omitempty"` // the Name of the plugin that brings it
+}
+
+// Mark gives an item that is still active another state, so that the first
+// reason found is the one reported.
+func (i *Item) Mark(state State, reason string) {
+	if i.State == Active {
+		i.State, i.Reason = state, reason
+	}
+}
+
+// Server is one configured MCP server.
+type Server struct {
+	Item
+	Line int `json:"line,omitempty"`
+	launch.Summary
+	Launch launch.Spec `json:"-"` // lost when an inventory is stored
+}
+
+// NewServer keeps a server's summary in step with its launch.
+func NewServer(item Item, line int, spec launch.Spec) Server {
+	return Server{Item: item, Line: line, Summary: spec.Summary(), Launch: spec}
+}
+
+// Plugin is a plugin or an extension. In Claude Code its Name is name@marketplace.
+type Plugin struct {
+	Item
+	Version     string `json:"version,omitempty"`
+	Description string `json:"-"`
+	Root        string `json:"-"` // the folder that it runs from
+}
+
+// Component is a skill, an agent or a command.
+type Component struct {
+	Item
+	About `json:"-"` // for the catalog and the gates; too bulky to store
+}
+
+// Loadout is everything that one host finds from one start folder.
+type Loadout struct {
+	Host     machine.Host    `json:"host"`
+	Servers  []Server        `json:"servers"`
+	Plugins  []Plugin        `json:"installed_plugins"`
+	Skills   []Component     `json:"skills"`
+	Agents   []Component     `json:"agents"`
+	Commands []Component     `json:"commands"`
+	Unknown  []string        `json:"unknown"` // sources that appear in no file: unknown, not absent
+	Warnings source.Problems `json:"warnings"`
+
+	Profile string   `json:"-"` // the host's config folder
+	Watch   []string `json:"-"` // files, present or not, whose change would alter this
+}
+
+// UsableServers returns the servers that are active or pending.
+func (l Loadout) UsableServers() []Server {
+	var usable []Server
+	for _, server := range l.Servers {
+		if server.State.Usable() {
+			usable = append(usable, server)
+		}
+	}
+	return usable
+}

@@ -1,0 +1,43 @@
+package inventory
+
+// Origin is where a server's tool list came from.
+type Origin string
+
+// The origins, best first.
+const (
+	FromSession Origin = "session"    // the running session's transcript
+	FromNames   Origin = "given"      // names piped in, or an inventory file
+	FromProbe   Origin = "probe"      // asked of the server just now
+	FromMemory  Origin = "remembered" // learned before, with the same launch
+)
+
+// Connection is what a session or a probe saw of a server. It is empty when
+// nothing did.
+type Connection string
+
+// The connections.
+const (
+	Connected   Connection = "connected"
+	Failed      Connection = "failed"
+	NeedsSignIn Connection = "needs sign-in"
+)
+
+// Tool is one tool of a server.
+type Tool struct {
+	Name        string `json:"name"`                  // as the server calls it
+	Description string `json:"description,omitempty"` // known only from a probe
+}
+
+// Toolset is what is known of one server's tools. Every usable server has one,
+// and so has an account connector that a session showed.
+type Toolset struct {
+	Alias       string     `json:"alias"` // the Server's Name
+	Tools       []Tool     `json:"tools"`
+	Origin      Origin     `json:"origin,omitempty"`
+	Connection  Connection `json:"connection,omitempty"`
+	Unavailable string     `json:"unavailable,omitempty"` // why the tools are not known
+	Tokens      int        `json:"estimated_tokens,omitempty"`
+}
+
+// Known reports whether Tools is the server's list, and not merely empty.
+func (t Toolset) Known() bool { return t.Unavailable == "" }

@@ -1,0 +1,169 @@
+package launch
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Dialect is how a host lets an entry refer to a variable.
+type Dialect int
+
+// The dialects.
+const (
+	Braced  Dialect = iota // ${X} and ${X:-default}: Claude Code
+	Dollar                 // those and $X: Gemini CLI, Copilot CLI
+	Tagged                 // {env:X}: OpenCode
+	Literal                // none: Codex
+)
+
+// Environment is where variables are looked up.
+type Environment interface {
+	LookupEnv(name string) (string, bool)
+}
+
+// reference is one placeholder in an entry.
+type reference struct {
+	written    string
+	name       string
+	fallback   string
+	hasDefault bool
+}
+
+// Expand returns a throwaway copy with the values of variables filled in, for
+// starting the server. As in Claude Code, a variable that is set but empty does
+// not take its default, and one that is unset stays as it was written.
+func (s Spec) Expand(env Environment) Definition {
+	d := *s.definition()
+	return d.mapValues(func(value string) string {
+		return d.Dialect.replace(value, func(r reference) string {
+			if value, set := d.lookup(env, r.name); set {
+				return value
+			}
+			return d.Dialect.unset(r)
+		})
+	})
+}
+
+// Unset names the variables that the entry needs and env lacks.
+func (s Spec) Unset(env Environment) []string {
+	d := s.definition()
+	var names []string
+	for _, r := range d.references() {
+		if _, set := d.lookup(env, r.name); !set && !r.hasDefault && !slices.Contains(names, r.name) {
+			names = append(names, r.name)
+		}
+	}
+	return names
+}
+
+func (d *Definition) lookup(env Environment, name string) (string, bool) {
+	if value, supplied := d.Supplied[name]; supplied {
+		return value, true
+	}
+	return env.LookupEnv(name)
+}
+
+func (d *Definition) references() []reference {
+	var all []reference
+	d.mapValues(func(value string) string {
+		all = append(all, d.Dialect.references(value)...)
+		return value
+	})
+	return all
+}
+
+// mapValues copies d, passing each value in which hosts expand variables
+// through change, in a fixed order.
+func (d *Definition) mapValues(change func(string) string) Definition {
+	changeAll := func(values map[string]string) map[string]string {
+		changed := make(map[string]string, len(values))
+		for _, key := range slices.Sorted(maps.Keys(values)) {
+			changed[key] = change(values[key])
+		}
+		return changed
+	}
+	out := *d
+	out.Command, out.Args = change(d.Command), make([]string, len(d.Args))
+	for i, arg := range d.Args {
+		out.Args[i] = change(arg)
+	}
+	out.Env, out.Cwd = changeAll(d.Env), change(d.Cwd)
+	out.URL, out.Headers = change(d.URL), changeAll(d.Headers)
+	return out
+}
+
+func (d Dialect) unset(r reference) string {
+	if r.hasDefault || d == Tagged {
+		return r.fallback
+	}
+	return r.written
+}
+
+// withDefaults is value as it reads on a machine with no variables set.
+func (d Dialect) withDefaults(value string) string { return d.replace(value, d.unset) }
+
+func (d Dialect) references(value string) []reference {
+	var all []reference
+	d.replace(value, func(r reference) string {
+		all = append(all, r)
+		return ""
+	})
+	return all
+}
+
+// replace substitutes each placeholder once; placeholders do not nest.
+func (d Dialect) replace(value string, with func(reference) string) string {
+	var out strings.Builder
+	for {
+		i := strings.IndexAny(value, "${")
+		if i < 0 {
+			return out.String() + value
+		}
+		if r, ok := d.referenceAt(value[i:]); ok {
+			out.WriteString(value[:i] + with(r))
+			value = value[i+len(r.written):]
+		} else {
+			out.WriteString(value[:i+1])
+			value = value[i+1:]
+		}
+	}
+}
+
+// referenceAt reads the placeholder that text starts with.
+func (d Dialect) referenceAt(text string) (r reference, ok bool) {
+	opener := "${"
+	switch {
+	case d == Literal:
+		return r, false
+	case d == Tagged:
+		opener = "{env:"
+	case d == Dollar && strings.HasPrefix(text, "$") && !strings.HasPrefix(text, opener):
+		name := leadingName(text[1:])
+		return reference{written: "$" + name, name: name}, name != ""
+	}
+	rest, opened := strings.CutPrefix(text, opener)
+	if r.name = leadingName(rest); !opened || r.name == "" {
+		return r, false
+	}
+	rest, r.hasDefault = strings.CutPrefix(rest[len(r.name):], ":-")
+	if r.hasDefault {
+		r.fallback, rest, ok = strings.Cut(rest, "}")
+	} else {
+		rest, ok = strings.CutPrefix(rest, "}")
+	}
+	r.written = text[:len(text)-len(rest)]
+	return r, ok
+}
+
+// leadingName returns the variable name that text starts with.
+func leadingName(text string) string {
+	for i, c := range text {
+		if c != '_' && (c < 'A' || c > 'Z') && (c < 'a' || c > 'z') && (i == 0 || c < '0' || c > '9') {
+			return text[:i]
+		}
+	}
+	return text
+}
+
+func isVariableName(text string) bool { return text != "" && leadingName(text) == text }

@@ -1,0 +1,181 @@
+package launch
+
+import (
+	"slices"
+	"strings"
+)
+
+// runner is a program that fetches a package and runs it. Its flags are given
+// as words between spaces.
+type runner struct {
+	ecosystem    Ecosystem
+	calls        []string // the program, with its subcommand
+	switches     string   // flags with no value
+	options      string   // flags whose value could pass for a package
+	packageFlags string   // flags whose value is the package
+}
+
+var runners = []runner{
+	{
+		ecosystem:    NPM,
+		calls:        []string{"npx", "bunx", "pnpx", "bun x", "pnpm dlx", "yarn dlx", "npm exec", "npm x"},
+		switches:     "-y --yes -q --quiet -s --silent --verbose --no --no-install --offline --prefer-offline --prefer-online --ignore-existing --ignore-scripts --bun",
+		options:      "--registry --cache --prefix --userconfig -c --call -w --workspace --allow-build",
+		packageFlags: "-p --package",
+	},
+	{
+		ecosystem:    PyPI,
+		calls:        []string{"uvx", "uv tool run", "pipx run"},
+		switches:     "-q --quiet -v --verbose -n --no-cache --isolated --offline --refresh --reinstall -U --upgrade --native-tls --no-progress --no-config",
+		options:      "--with -w --with-editable --with-requirements --directory --project --env-file --index --index-url --default-index --extra-index-url -c --constraints --refresh-package -p --python --pip-args",
+		packageFlags: "--from --spec",
+	},
+	{
+		ecosystem: Image,
+		calls:     []string{"docker run", "docker container run", "podman run", "podman container run"},
+		switches:  "-i -t -it -ti -d -q -P --rm --interactive --tty --init --detach --quiet --privileged --read-only",
+		options:   "-e --env --env-file -v --volume --mount --name --network --net -w --workdir -l --label --entrypoint -h --hostname --add-host -u --user --volumes-from --link --context",
+	},
+	{
+		ecosystem: NuGet,
+		calls:     []string{"dnx", "dotnet dnx", "dotnet tool exec", "dotnet tool execute"},
+		switches:  "-y --yes --prerelease --interactive --allow-roll-forward",
+		options:   "--source --add-source --configfile --version",
+	},
+	{ecosystem: DotnetTool, calls: []string{"dotnet tool run"}, switches: "--allow-roll-forward"},
+}
+
+// word is one word of a command line. arg is its place in Definition.Args, or
+// -1 for the command; a line given to a shell puts many words in one argument.
+type word struct {
+	text string
+	arg  int
+}
+
+// invocation is a runner's call of a package.
+type invocation struct {
+	pkg     Package
+	spelled word // the word that names the package
+	version word // the value of --version, where the runner takes the pin that way
+	byFlag  bool
+}
+
+func (d *Definition) invocation() (invocation, bool) {
+	words := d.words()
+	for _, r := range runners {
+		for _, call := range r.calls {
+			if rest, ok := cutCall(words, strings.Fields(call)); ok {
+				return r.parse(rest)
+			}
+		}
+	}
+	return invocation{}, false
+}
+
+// words is the command line, without the wrappers around the real program.
+func (d *Definition) words() []word {
+	words := []word{{d.Dialect.withDefaults(d.Command), -1}}
+	for i, arg := range d.Args {
+		words = append(words, word{d.Dialect.withDefaults(arg), i})
+	}
+	for len(words) > 1 {
+		wrapper, rest := bareProgram(words[0].text), words[1:]
+		switch wrapper {
+		case "cmd":
+			words = skipWhile(rest, func(text string) bool { return len(text) == 2 && text[0] == '/' })
+		case "env", "exec", "wsl":
+			words = skipWhile(rest, func(text string) bool { return strings.HasPrefix(text, "-") || strings.Contains(text, "=") })
+		case "sh", "bash", "zsh":
+			words = skipWhile(rest, func(text string) bool { return strings.HasPrefix(text, "-") })
+		default:
+			return words
+		}
+		if len(words) == 1 {
+			words = splitLine(words[0])
+		}
+	}
+	return words
+}
+
+func splitLine(line word) []word {
+	var words []word
+	for text := range strings.FieldsSeq(line.text) {
+		words = append(words, word{strings.Trim(text, `"'`), line.arg})
+	}
+	return skipWhile(words, func(text string) bool { return strings.Contains(text, "=") })
+}
+
+func skipWhile(words []word, skip func(string) bool) []word {
+	for len(words) > 0 && skip(words[0].text) {
+		words = words[1:]
+	}
+	return words
+}
+
+// bareProgram makes npx of `C:\Program Files\nodejs\npx.cmd`.
+func bareProgram(command string) string {
+	name := strings.ToLower(command[strings.LastIndexAny(command, `/\`)+1:])
+	return strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".cmd")
+}
+
+// cutCall removes a program and its subcommand, and keeps the flags that stand
+// between them, as in `pnpm --package=x dlx y`.
+func cutCall(words []word, call []string) (rest []word, ok bool) {
+	if len(words) == 0 || bareProgram(words[0].text) != call[0] {
+		return nil, false
+	}
+	rest, subcommand := slices.Clone(words[1:]), call[1:]
+	for i := 0; len(subcommand) > 0; {
+		switch {
+		case i == len(rest):
+			return nil, false
+		case rest[i].text == subcommand[0]:
+			rest, subcommand = slices.Delete(rest, i, i+1), subcommand[1:]
+		case strings.HasPrefix(rest[i].text, "-"), i > 0 && strings.HasPrefix(rest[i-1].text, "-"):
+			i++
+		default:
+			return nil, false
+		}
+	}
+	return rest, true
+}
+
+func (r runner) parse(words []word) (invocation, bool) {
+	for i := 0; i < len(words); i++ {
+		flag, value, joined := strings.Cut(words[i].text, "=")
+		switch {
+		case !strings.HasPrefix(flag, "-"):
+			return r.invoke(words[i], false, words)
+		case listed(r.packageFlags, flag) && joined:
+			return r.invoke(word{value, words[i].arg}, true, words)
+		case joined || flag == "--" || listed(r.switches, flag) || i+1 == len(words):
+		case listed(r.packageFlags, flag):
+			return r.invoke(words[i+1], true, words)
+		case listed(r.options, flag) || mayBeFlagValue(words[i+1].text):
+			i++
+		}
+	}
+	return invocation{}, false
+}
+
+// mayBeFlagValue decides about the word after a flag that is not known. It could
+// be a secret, so only what plainly names a server is taken for the package.
+func mayBeFlagValue(text string) bool {
+	return !strings.HasPrefix(text, "-") && !strings.HasPrefix(text, "@") && !strings.Contains(text, "mcp")
+}
+
+func (r runner) invoke(spelled word, byFlag bool, words []word) (invocation, bool) {
+	pkg, ok := ParsePackage(r.ecosystem, spelled.text)
+	if !ok {
+		return invocation{}, false
+	}
+	call := invocation{pkg: pkg, spelled: spelled, byFlag: byFlag}
+	for i := 0; r.ecosystem == NuGet && i+1 < len(words) && words[i].text != "--"; i++ {
+		if words[i].text == "--version" && isVersion(words[i+1].text) {
+			call.pkg.Version, call.version = words[i+1].text, words[i+1]
+		}
+	}
+	return call, true
+}
+
+func listed(flags, flag string) bool { return strings.Contains(" "+flags+" ", " "+flag+" ") }

@@ -1,0 +1,170 @@
+// Package launch knows how an MCP server starts. It is the only package that
+// holds a server's raw command, arguments, variables, URL and headers, any of
+// which may be a secret.
+package launch
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// Transport is how a host talks to a server.
+type Transport string
+
+// The transports, by Claude Code's names.
+const (
+	Stdio     Transport = "stdio"
+	HTTP      Transport = "http"
+	SSE       Transport = "sse"
+	WebSocket Transport = "ws"
+)
+
+// Definition is an entry as its file states it. A host's reader fills one in
+// and seals it with New; only the probe gets one back, from Expand.
+type Definition struct {
+	Transport Transport
+	Command   string
+	Args      []string
+	Env       map[string]string
+	Cwd       string
+	URL       string
+	Headers   map[string]string
+
+	Dialect Dialect
+	// Supplied holds variables that the host adds to the environment, such as
+	// a plugin's root or the env block of its settings.
+	Supplied map[string]string
+}
+
+// Spec is a sealed Definition. It prints and marshals only as its Summary.
+type Spec struct {
+	// A function, because fmt prints a nested pointer's target by reflection.
+	open func() *Definition
+}
+
+// New seals a definition.
+func New(definition Definition) Spec {
+	return Spec{func() *Definition { return &definition }}
+}
+
+func (s Spec) definition() *Definition {
+	if s.open == nil {
+		return &Definition{}
+	}
+	return s.open()
+}
+
+// Summary is all that may be shown or stored of a Spec.
+type Summary struct {
+	Transport Transport `json:"transport,omitempty"`
+	Program   string    `json:"program,omitempty"`
+	Package   string    `json:"package,omitempty"`
+	Version   string    `json:"version,omitempty"`
+	URLHost   string    `json:"url_host,omitempty"`
+	Variables []string  `json:"variables,omitempty"`
+}
+
+// String names what runs: the package, else the URL's host, else the program.
+func (s Summary) String() string {
+	switch {
+	case s.Package != "" && s.Version != "":
+		return s.Package + "@" + s.Version
+	case s.Package != "":
+		return s.Package
+	case s.URLHost != "":
+		return s.URLHost
+	}
+	return s.Program
+}
+
+// Summary picks the parts of the entry that cannot be a secret.
+func (s Spec) Summary() Summary {
+	d := s.definition()
+	summary := Summary{Transport: d.Transport, Variables: slices.Collect(maps.Keys(d.Env))}
+	for _, reference := range d.references() {
+		summary.Variables = append(summary.Variables, reference.name)
+	}
+	summary.Variables = slices.DeleteFunc(summary.Variables, func(name string) bool { return !isVariableName(name) })
+	slices.Sort(summary.Variables)
+	summary.Variables = slices.Compact(summary.Variables)
+	if d.Transport != Stdio {
+		summary.URLHost = s.url().Hostname()
+		return summary
+	}
+	summary.Program = programName(d.Dialect.withDefaults(d.Command))
+	if pkg, ok := s.Package(); ok {
+		summary.Package, summary.Version = pkg.Name, pkg.Version
+	}
+	return summary
+}
+
+// Format prints the summary, whatever the verb.
+func (s Spec) Format(out fmt.State, _ rune) { _, _ = fmt.Fprint(out, s.Summary().String()) }
+
+// MarshalJSON writes the summary.
+func (s Spec) MarshalJSON() ([]byte, error) { return json.Marshal(s.Summary()) }
+
+// Fingerprint changes whenever the entry does, but not with its formatting or
+// the values of the variables that it names.
+func (s Spec) Fingerprint() string {
+	d := s.definition()
+	return digest(d.Transport, d.Command, d.Args, d.Env, d.Cwd, d.URL, d.Headers)
+}
+
+// Target is equal for two entries that run the same command and arguments or
+// call the same URL, once variables are expanded.
+func (s Spec) Target(env Environment) string {
+	d := s.Expand(env)
+	if d.Transport == Stdio {
+		return digest(d.Command, d.Args)
+	}
+	return digest(d.URL)
+}
+
+// Calls reports whether the entry's URL is address, a host with an optional
+// path, or lies under it.
+func (s Spec) Calls(address string) bool {
+	u := s.url()
+	return u.Host != "" && strings.HasPrefix(strings.ToLower(u.Host)+u.Path+"/", strings.TrimSuffix(address, "/")+"/")
+}
+
+// url is empty when the entry has none, or it hangs on an unset variable.
+func (s Spec) url() *url.URL {
+	d := s.definition()
+	parsed, err := url.Parse(d.Dialect.replace(d.URL, func(r reference) string {
+		if r.hasDefault {
+			return r.fallback
+		}
+		return "0" // valid as a port, a password and a path
+	}))
+	if err != nil || parsed.Hostname() == "0" {
+		return &url.URL{}
+	}
+	return parsed
+}
+
+// digest relies on fmt sorting map keys.
+func digest(parts ...any) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", parts))
+	return hex.EncodeToString(sum[:16])
+}
+
+// programName is a command's base name. People put whole command lines and
+// assignments in that field, so only a first word that could be a file counts.
+func programName(command string) string {
+	first, _, _ := strings.Cut(strings.TrimSpace(command), " ")
+	if strings.ContainsAny(first, "=?@") || strings.Contains(first, "://") {
+		return ""
+	}
+	// Windows programs often live under a folder with a space in its name.
+	if folder, rest, found := strings.Cut(command, `\Program Files`); found && len(folder) == len("C:") {
+		first, _, _ = strings.Cut(rest[strings.LastIndexByte(rest, '\\')+1:], " ")
+	}
+	return first[strings.LastIndexAny(first, `/\`)+1:]
+}

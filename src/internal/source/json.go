@@ -1,0 +1,142 @@
+package source
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/tailscale/hujson"
+	"github.com/tidwall/gjson"
+)
+
+// Syntax is what a file's owner accepts beyond strict JSON in UTF-8.
+type Syntax uint8
+
+// The zero Syntax is strict; the others combine with |.
+const (
+	Strict   Syntax = 0
+	Comments Syntax = 1 << iota
+	TrailingCommas
+	UTF16
+	JSONC = Comments | TrailingCommas
+)
+
+// JSON reads a JSON file. A blank file gives a Node that does not exist.
+func JSON(path string, syntax Syntax) (Node, error) {
+	raw, err := Bytes(path)
+	if err != nil {
+		return Node{}, err
+	}
+	return ParseJSON(path, raw, syntax)
+}
+
+// ParseJSON is JSON for bytes already read from path.
+func ParseJSON(path string, raw []byte, syntax Syntax) (Node, error) {
+	if syntax&UTF16 == 0 {
+		if err := RequireUTF8(path, raw); err != nil {
+			return Node{}, err
+		}
+	}
+	content := Decode(raw)
+	if strings.TrimSpace(content) == "" {
+		return Node{}, nil
+	}
+	if err := checkNesting(path, content); err != nil {
+		return Node{}, err
+	}
+	if !gjson.Valid(content) {
+		if syntax&Comments == 0 {
+			return Node{}, syntaxProblem(path, content)
+		}
+		var err error
+		if content, err = blankExtensions(path, content, syntax); err != nil {
+			return Node{}, err
+		}
+	}
+	root := gjson.Parse(content)
+	return Node{file: &file{path, content}, value: root, line: 1 + strings.Count(content[:root.Index], "\n")}, nil
+}
+
+// checkNesting guards the recursive parsers against a stack overflow.
+func checkNesting(path, content string) error {
+	depth := 0
+	for i := 0; i < len(content); i++ {
+		switch content[i] {
+		case '"':
+			for i++; i < len(content) && content[i] != '"' && content[i] != '\n'; i++ {
+				if content[i] == '\\' {
+					i++
+				}
+			}
+		case '{', '[':
+			if depth++; depth > MaxNesting {
+				return problemAtOffset(path, content, i, "nested deeper than the limit of %d levels; flatten it", MaxNesting)
+			}
+		case '}', ']':
+			depth = max(depth-1, 0)
+		}
+	}
+	return nil
+}
+
+// blankExtensions overwrites comments, and trailing commas where allowed, with
+// spaces, so that every position stays true.
+func blankExtensions(path, content string, syntax Syntax) (string, error) {
+	// The newline ends a comment on the last line.
+	tree, err := hujson.Parse([]byte(content + "\n"))
+	if err != nil {
+		// hujson's own words may quote a secret, so only its position is kept.
+		var line, column int
+		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &line, &column)
+		return "", ProblemAt(path, line, column, "invalid JSON: %s", unexpectedCharacter)
+	}
+	if offset, found := trailingComma(&tree); found && syntax&TrailingCommas == 0 {
+		return "", problemAtOffset(path, content, offset, "invalid JSON: %s", strayComma)
+	}
+	tree.Standardize()
+	return tree.String(), nil
+}
+
+// trailingComma relies on hujson marking one with a non-nil AfterExtra.
+func trailingComma(tree *hujson.Value) (offset int, found bool) {
+	for value := range tree.All() {
+		var last hujson.Value
+		if object, ok := value.Value.(*hujson.Object); ok && len(object.Members) > 0 {
+			last = object.Members[len(object.Members)-1].Value
+		} else if array, ok := value.Value.(*hujson.Array); ok && len(array.Elements) > 0 {
+			last = array.Elements[len(array.Elements)-1]
+		}
+		if last.AfterExtra != nil {
+			return last.EndOffset + len(last.AfterExtra), true
+		}
+	}
+	return 0, false
+}
+
+const (
+	unexpectedCharacter = "unexpected character; look for a missing comma, quote or bracket here"
+	strayComma          = "a trailing comma is not allowed here; remove it"
+)
+
+func syntaxProblem(path, content string) Problem {
+	offset := len(content)
+	if syntaxErr, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(content), new(json.RawMessage))); ok && !strings.HasPrefix(syntaxErr.Error(), "unexpected end") {
+		offset = int(syntaxErr.Offset) - 1
+	}
+	before, rest := strings.TrimSpace(content[:offset]), content[offset:]
+	cause := unexpectedCharacter
+	switch {
+	case rest == "":
+		cause = "the file ends early; close its open brackets, or restore it"
+	case strings.HasPrefix(rest, "//"), strings.HasPrefix(rest, "/*"):
+		cause = "comments are not allowed here; remove this one"
+	case strings.HasSuffix(before, ",") && strings.ContainsAny(rest[:1], "]}"):
+		offset, cause = strings.LastIndexByte(content[:offset], ','), strayComma
+	case strings.HasPrefix(rest, "“"), strings.HasPrefix(rest, "”"), strings.HasPrefix(rest, "'"):
+		cause = `this is the wrong kind of quote; use a straight "`
+	case strings.HasSuffix(before, `\`):
+		cause = "a backslash in a string must be doubled; write \\\\ or /"
+	}
+	return problemAtOffset(path, content, offset, "invalid JSON: %s", cause)
+}

@@ -1,0 +1,49 @@
+package source
+
+import (
+	"errors"
+	"regexp"
+	"strconv"
+
+	"github.com/BurntSushi/toml"
+)
+
+// maxTOMLSize is lower than MaxFileSize because TOML is far slower to parse.
+const maxTOMLSize = 4 << 20
+
+// TOML decodes a TOML file into value.
+func TOML(path string, value any) (toml.MetaData, error) {
+	raw, err := BytesUpTo(path, maxTOMLSize)
+	if err != nil {
+		return toml.MetaData{}, err
+	}
+	return ParseTOML(path, Decode(raw), value)
+}
+
+// ParseTOML is TOML for text already read from path.
+func ParseTOML(path, content string, value any) (toml.MetaData, error) {
+	if err := checkNesting(path, content); err != nil {
+		return toml.MetaData{}, err
+	}
+	meta, err := toml.Decode(content, value)
+	if err != nil {
+		return meta, TOMLProblem(path, err)
+	}
+	return meta, nil
+}
+
+// TOMLProblem rewords an error from the TOML decoder, without the stretches of
+// the file that it quotes.
+func TOMLProblem(path string, err error) Problem {
+	if parseErr, ok := errors.AsType[toml.ParseError](err); ok {
+		cause := regexp.MustCompile(`"(\\.|[^"\\])*"|'[^']{3,}'|\S*\d{4}\S*`).ReplaceAllString(parseErr.Message, "…")
+		return ProblemAt(path, parseErr.Position.Line, parseErr.Position.Col, "invalid TOML (%s); correct that line", cause)
+	}
+	// A type mismatch names the line, the key and both types, but no value.
+	parts := regexp.MustCompile(`^toml: line (\d+) \(last key (.*?)\): (.*)`).FindStringSubmatch(err.Error())
+	if parts == nil {
+		return Problemf(path, "%v; correct that value", err)
+	}
+	line, _ := strconv.Atoi(parts[1])
+	return ProblemAt(path, line, 0, "%s has the wrong type (%s); correct that value", parts[2], parts[3])
+}

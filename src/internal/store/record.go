@@ -1,0 +1,99 @@
+package store
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"capscout/src/internal/source"
+)
+
+// FormatVersion is the newest layout of stored files that this binary knows.
+const FormatVersion = 1
+
+// Format is embedded first in the type of every stored file.
+type Format struct {
+	SchemaVersion int `json:"schema_version"`
+}
+
+func (f *Format) stamp() { f.SchemaVersion = FormatVersion }
+
+// Record is a pointer to a struct that embeds Format.
+type Record interface{ stamp() }
+
+// Load reads a stored file into record, which an absent file leaves as it is.
+func Load(path string, record Record) error {
+	raw, err := source.Bytes(path)
+	if source.Absent(err) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return decode(path, raw, record)
+}
+
+// Modify loads record, lets change alter it and stores it, all under the lock.
+// A file that cannot be read is left as it is.
+func (f Folder) Modify(path string, record Record, change func() error) error {
+	return f.Update(path, func(old []byte) ([]byte, error) {
+		if err := decode(path, old, record); err != nil {
+			return nil, err
+		}
+		if err := change(); err != nil {
+			return nil, err
+		}
+		return encode(record)
+	})
+}
+
+// Save stores a record that can be made again, so it replaces a damaged file,
+// though never one from a newer capscout.
+func (f Folder) Save(path string, record Record) error {
+	content, err := encode(record)
+	if err != nil {
+		return err
+	}
+	return f.Update(path, func(old []byte) ([]byte, error) { return content, RefuseNewer(path, old) })
+}
+
+// RefuseNewer fails when a stored file has a format that this binary does not
+// know.
+func RefuseNewer(path string, raw []byte) error {
+	if version := gjson.GetBytes(raw, "schema_version").Int(); version > FormatVersion {
+		return source.Problemf(path, "has format version %d, but this capscout knows only %d, so it was left as it is; update capscout", version, FormatVersion)
+	}
+	return nil
+}
+
+func decode(path string, raw []byte, record Record) error {
+	if err := RefuseNewer(path, raw); err != nil {
+		return err
+	}
+	root, err := source.ParseJSON(path, raw, source.UTF16)
+	if err != nil || !root.Exists() {
+		return err
+	}
+	if json.NewDecoder(strings.NewReader(root.Raw())).Decode(record) != nil {
+		return source.Problemf(path, "is not laid out as capscout wrote it; restore it, or delete it to start afresh")
+	}
+	return nil
+}
+
+func encode(record Record) ([]byte, error) {
+	record.stamp()
+	return Marshal(record, "", "  ")
+}
+
+// Marshal is json.MarshalIndent for people: it leaves &, < and > as they are,
+// and ends with a newline. With no indent the result is one line.
+func Marshal(value any, prefix, indent string) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent(prefix, indent)
+	err := encoder.Encode(value)
+	return out.Bytes(), err
+}

@@ -1,0 +1,45 @@
+package text
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agext/levenshtein"
+)
+
+// Count returns "1 server" or "2 servers".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// Some lists the first few names and counts the rest: "a, b and 3 more".
+func Some(names []string, few int) string {
+	var shown []string
+	for _, name := range names[:min(few, len(names))] {
+		shown = append(shown, Name(name))
+	}
+	list := strings.Join(shown, ", ")
+	if rest := len(names) - len(shown); rest > 0 {
+		return fmt.Sprintf("%s and %d more", list, rest)
+	}
+	return list
+}
+
+// DidYouMean returns ` (did you mean "x"?)` for the candidate that word most
+// resembles, or nothing when none is close.
+func DidYouMean(word string, candidates []string) string {
+	best, bestScore := "", 0.6
+	for _, candidate := range candidates {
+		score := levenshtein.Match(strings.ToLower(Name(word)), strings.ToLower(Name(candidate)), levenshtein.NewParams().BonusThreshold(0.5))
+		if score > bestScore {
+			best, bestScore = candidate, score
+		}
+	}
+	if best == "" {
+		return ""
+	}
+	return fmt.Sprintf(" (did you mean %q?)", Name(best))
+}
