@@ -1,0 +1,81 @@
+package stack
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"capscout/src/internal/catalog"
+	"capscout/src/internal/source"
+)
+
+// Result is what a project uses.
+type Result struct {
+	Technologies []Technology    `json:"technologies"` // the strongest first, then in the catalog's order
+	Skipped      []Skip          `json:"skipped"`
+	Warnings     source.Problems `json:"warnings"`
+}
+
+// Technology is one that the project uses, and how that shows.
+type Technology struct {
+	ID       string     `json:"id"`
+	Name     string     `json:"name"`
+	Evidence []Evidence `json:"evidence"` // never empty; the strongest first, then the nearest to the root
+}
+
+// Strength is that of the best evidence.
+func (t Technology) Strength() Strength { return t.Evidence[0].Strength }
+
+// Evidence is one sign of a technology.
+type Evidence struct {
+	File     string   `json:"file"` // relative to the project root, with slashes
+	Signal   string   `json:"signal"`
+	Strength Strength `json:"strength"`
+}
+
+// Strength is how much a piece of evidence says. Greater is stronger.
+type Strength int
+
+// The strengths.
+const (
+	Weak   Strength = iota + 1 // an optional package, or a version that no project refers to
+	Medium                     // a development dependency, or something that CI uses
+	Strong                     // a runtime dependency, a running service, or the tool's own config file
+)
+
+func (s Strength) String() string { return [...]string{"none", "weak", "medium", "strong"}[s] }
+
+// MarshalText gives JSON the word.
+func (s Strength) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// findings is the evidence for each technology id.
+type findings map[string][]Evidence
+
+func (f findings) ranked() []Technology {
+	technologies := []Technology{}
+	for _, known := range catalog.Technologies() {
+		if evidence := f[known.ID]; len(evidence) > 0 {
+			technologies = append(technologies, Technology{known.ID, known.Name, rank(evidence)})
+		}
+	}
+	slices.SortStableFunc(technologies, func(a, b Technology) int { return cmp.Compare(b.Strength(), a.Strength()) })
+	return technologies
+}
+
+// rank orders evidence, and keeps the strongest of a signal that one file repeats.
+func rank(evidence []Evidence) []Evidence {
+	slices.SortStableFunc(evidence, func(a, b Evidence) int {
+		return cmp.Or(
+			cmp.Compare(b.Strength, a.Strength),
+			cmp.Compare(strings.Count(a.File, "/"), strings.Count(b.File, "/")),
+			cmp.Compare(a.File, b.File),
+		)
+	})
+	seen := map[[2]string]bool{}
+	return slices.DeleteFunc(evidence, func(e Evidence) bool {
+		key := [2]string{e.File, e.Signal}
+		repeated := seen[key]
+		seen[key] = true
+		return repeated
+	})
+}

@@ -1,0 +1,168 @@
+package stack
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"capscout/src/internal/source"
+)
+
+// The limits of a walk, each far above real use.
+const (
+	maxEntries = 500_000
+	maxDepth   = 40
+)
+
+// Tree is what a walk found.
+type Tree struct {
+	Files    []string // relative to the root, with slashes; shallow ones first, then by name
+	Skipped  []Skip
+	Warnings source.Problems // unreadable folders, and limits that were hit
+}
+
+// Walk lists the files under root that want accepts, by their relative path
+// with slashes. It leaves out what git ignores and folders that are not the
+// project's own, and follows no link to a folder. want is called on the
+// caller's goroutine while the walk runs ahead, so it may be slow to start.
+func Walk(root string, want func(file string) bool) Tree {
+	return walker{root, maxEntries, maxDepth}.walk(want)
+}
+
+type walker struct {
+	root                 string
+	maxEntries, maxDepth int
+}
+
+// folder is one directory: where it is and, once read, what it holds.
+type folder struct {
+	path     string // relative to the root, with a closing slash; empty for the root
+	ignores  *ignoreFile
+	files    []string
+	children []*folder
+	skipped  []Skip
+	warnings source.Problems
+}
+
+func (w walker) walk(want func(file string) bool) Tree {
+	levels := make(chan []*folder, w.maxDepth)
+	var limits source.Problems
+	go func() {
+		defer close(levels)
+		limits = w.descend(levels)
+	}()
+	tree := Tree{Skipped: []Skip{}, Warnings: source.Problems{}}
+	for level := range levels {
+		for _, dir := range level {
+			for _, name := range dir.files {
+				if file := dir.path + name; want(file) && !dir.ignores.excludes(file, false) {
+					tree.Files = append(tree.Files, file)
+				}
+			}
+			dir.files = nil
+			tree.Skipped = append(tree.Skipped, dir.skipped...)
+			tree.Warnings = append(tree.Warnings, dir.warnings...)
+		}
+	}
+	tree.Warnings = append(tree.Warnings, limits...)
+	return tree
+}
+
+// descend reads one level at a time, so that a limit costs only the deepest
+// folders.
+func (w walker) descend(levels chan<- []*folder) source.Problems {
+	top := &folder{}
+	top.readIgnores(filepath.Join(w.root, ".git", "info", "exclude"))
+	var entries atomic.Int64
+	for level, depth := []*folder{top}, 0; len(level) > 0; depth++ {
+		if depth > w.maxDepth {
+			return source.Problems{source.Problemf(w.abs(level[0].path),
+				"lies deeper than the limit of %d folders, so nothing that deep was scanned; list it in .gitignore", w.maxDepth)}
+		}
+		inParallel(level, func(dir *folder) {
+			if entries.Load() <= int64(w.maxEntries) {
+				entries.Add(int64(w.read(dir)))
+			}
+		})
+		var next []*folder
+		for _, dir := range level {
+			next = append(next, dir.children...)
+		}
+		levels <- level
+		if entries.Load() > int64(w.maxEntries) {
+			return source.Problems{source.Problemf(w.root,
+				"holds more than the limit of %d files and folders, so the deepest were not scanned; list generated folders in .gitignore", w.maxEntries)}
+		}
+		level = next
+	}
+	return nil
+}
+
+// read fills in a folder, and returns how many entries it has.
+func (w walker) read(dir *folder) int {
+	entries, err := os.ReadDir(w.abs(dir.path))
+	dir.warnings.Note(w.abs(dir.path), err)
+	holds := func(name string) bool {
+		_, found := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
+		return found
+	}
+	if reason := skipByContent(holds); reason != "" && dir.path != "" {
+		dir.skipped = append(dir.skipped, Skip{path.Clean(dir.path), reason})
+		return len(entries)
+	}
+	if holds(".gitignore") {
+		dir.readIgnores(w.abs(dir.path + ".gitignore"))
+	}
+	dir.files = make([]string, 0, len(entries))
+	for _, entry := range entries {
+		switch name := entry.Name(); {
+		case name == ".git":
+		case entry.IsDir():
+			dir.enter(dir.path + name)
+		default:
+			dir.files = append(dir.files, name)
+		}
+	}
+	return len(entries)
+}
+
+func (dir *folder) enter(child string) {
+	reason := skipByName(child)
+	if reason == "" && dir.ignores.excludes(child, true) {
+		reason = Ignored
+	}
+	if reason != "" {
+		dir.skipped = append(dir.skipped, Skip{child, reason})
+		return
+	}
+	dir.children = append(dir.children, &folder{path: child + "/", ignores: dir.ignores})
+}
+
+func (dir *folder) readIgnores(file string) {
+	if content, err := readText(file); dir.warnings.Note(file, err) {
+		dir.ignores = parseIgnores(content, dir.path, dir.ignores)
+	}
+}
+
+func (w walker) abs(relative string) string { return filepath.Join(w.root, relative) }
+
+// inParallel keeps a few long-lived workers, because a goroutine for each item
+// would grow a fresh stack each time.
+func inParallel[T any](items []T, work func(T)) {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(items), 8) {
+		workers.Go(func() {
+			for i := next.Add(1); i <= int64(len(items)); i = next.Add(1) {
+				work(items[i-1])
+			}
+		})
+	}
+	workers.Wait()
+}
