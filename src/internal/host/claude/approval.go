@@ -1,0 +1,60 @@
+package claude
+
+import (
+	"slices"
+
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/source"
+)
+
+// approvals are the user's answers about project servers, by name alone.
+type approvals struct {
+	rejected map[string]source.Node
+	counted  consent // what the host goes by now
+	written  consent // what it would go by in a trusted folder
+	trusted  bool
+}
+
+type consent struct {
+	all   bool
+	names map[string]source.Node
+}
+
+func (c consent) covers(name string) bool { return c.all || c.names[name].Exists() }
+
+func (r *reader) approvals(state state) approvals {
+	// Older versions kept the same keys in the state file.
+	files := append(slices.Clone(r.settings), settingsFile{inventory.Local, state.project})
+	a := approvals{
+		rejected: byText(files.union("disabledMcpjsonServers")),
+		written:  consentIn(files),
+		trusted:  state.project["hasTrustDialogAccepted"].IsTrue(),
+	}
+	if a.counted = a.written; !a.trusted {
+		a.counted = consentIn(files.only(func(f settingsFile) bool { return !f.inRepository() }))
+	}
+	return a
+}
+
+func consentIn(files settings) consent {
+	return consent{files.scalar("enableAllProjectMcpServers").IsTrue(), byText(files.union("enabledMcpjsonServers"))}
+}
+
+func byText(items []source.Node) map[string]source.Node {
+	index := make(map[string]source.Node, len(items))
+	for _, item := range items {
+		index[item.Text()] = item
+	}
+	return index
+}
+
+// awaited says what a project server still waits for, if anything.
+func (a approvals) awaited(name string) string {
+	switch {
+	case a.counted.covers(name):
+		return ""
+	case a.written.covers(name):
+		return "its approval counts only once this folder is trusted; start claude here and trust it"
+	}
+	return "not approved yet; Claude Code asks at its next start"
+}

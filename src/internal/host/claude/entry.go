@@ -1,0 +1,108 @@
+package claude
+
+import (
+	"slices"
+
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/launch"
+	"capscout/src/internal/source"
+	"capscout/src/internal/text"
+)
+
+// ProjectServers parses one project .mcp.json as the host does. Each server is
+// Active, or Invalid with a warning. An error is a source.Problem, and means
+// that the host rejects the whole file.
+func ProjectServers(path string, raw []byte) ([]inventory.Server, source.Problems, error) {
+	entries, err := wrappedEntries(path, raw)
+	servers, problems := parseEntries(entries, inventory.Project, nil)
+	return servers, problems, err
+}
+
+// wrappedEntries returns the mcpServers object of a file that must have one.
+func wrappedEntries(path string, raw []byte) (source.Node, error) {
+	root, err := source.ParseJSON(path, raw, source.Strict)
+	entries := root.Get("mcpServers")
+	switch {
+	case !root.Exists(), entries.IsObject():
+		return entries, err
+	case entries.Exists():
+		return source.Node{}, entries.Problemf(`"mcpServers" must be an object of servers by name; write it as {"name": {...}}`)
+	case root.Get("servers").Exists():
+		return source.Node{}, root.Problemf(`Claude Code reads "mcpServers", not "servers"; rename that key`)
+	}
+	return source.Node{}, root.Problemf(`it has no "mcpServers" key; write it as {"mcpServers": {...}}`)
+}
+
+// parseEntries reads an object of servers by name. The host skips a faulty
+// entry and loads the rest.
+func parseEntries(entries source.Node, scope inventory.Scope, supplied map[string]string) ([]inventory.Server, source.Problems) {
+	var servers []inventory.Server
+	var problems source.Problems
+	for _, entry := range entries.Members() {
+		item := newItem(entry.Name, scope, entry.Path())
+		definition, fault := parseEntry(entry.Node)
+		if scope != inventory.FromPlugin && isReserved(entry.Name) {
+			fault = "Claude Code reserves this name; rename the server"
+		}
+		if fault != "" {
+			item.Mark(inventory.Invalid, fault)
+			problems = append(problems, source.ProblemAt(entry.Path(), entry.Line(), 0, "server %q is skipped: %s", text.Name(entry.Name), fault))
+		}
+		definition.Supplied = supplied
+		servers = append(servers, inventory.NewServer(item, entry.Line(), launch.New(definition)))
+	}
+	return servers, problems
+}
+
+func isReserved(name string) bool {
+	return slices.Contains([]string{"workspace", "claude-in-chrome", "computer-use", "Claude Preview", "Claude Browser"}, name)
+}
+
+// parseEntry returns as much of an entry as can be read, and why the host
+// would skip it.
+func parseEntry(entry source.Node) (d launch.Definition, fault string) {
+	fields := entry.Fields()
+	switch kind := fields["type"]; {
+	case !entry.IsObject():
+		return d, `the entry must be an object; give it a "command" or a "type" and a "url"`
+	case !kind.Exists() && fields["url"].Exists() && !fields["command"].Exists():
+		d, _ = parseRemote(fields, "")
+		return d, `it has a "url" but no "type"; add "type": "http"`
+	case !kind.Exists(), kind.Text() == "stdio":
+		return parseStdio(fields)
+	case kind.Text() == "http", kind.Text() == "streamable-http":
+		return parseRemote(fields, launch.HTTP)
+	case kind.Text() == "sse", kind.Text() == "ws":
+		return parseRemote(fields, launch.Transport(kind.Text()))
+	}
+	return d, `its "type" is unknown; use stdio, http, sse or ws`
+}
+
+func parseStdio(fields map[string]source.Node) (d launch.Definition, fault string) {
+	var argsOK, envOK bool
+	d.Transport, d.Command = launch.Stdio, fields["command"].Text()
+	d.Args, argsOK = fields["args"].Strings()
+	d.Env, envOK = fields["env"].StringMap()
+	switch {
+	case d.Command == "":
+		fault = `its "command" is missing or is not a string; name the program to run`
+	case !argsOK:
+		fault = `its "args" must be an array of strings; write them as ["a", "b"]`
+	case !envOK:
+		fault = `its "env" must be an object of strings; put quotes around each value`
+	}
+	return d, fault
+}
+
+func parseRemote(fields map[string]source.Node, transport launch.Transport) (d launch.Definition, fault string) {
+	var headersOK bool
+	d.Transport, d.URL = transport, fields["url"].Text()
+	d.Headers, headersOK = fields["headers"].StringMap()
+	switch {
+	case !fields["url"].IsString():
+		fault = `its "url" is missing or is not a string; give the server's address`
+	case !headersOK:
+		fault = `its "headers" must be an object of strings; put quotes around each value`
+	}
+	return d, fault
+}

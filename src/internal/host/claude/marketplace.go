@@ -1,0 +1,59 @@
+package claude
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"capscout/src/internal/machine"
+	"capscout/src/internal/source"
+)
+
+// marketplace is a known list of plugins.
+type marketplace struct {
+	folder  string // where a directory marketplace lies; empty for a fetched one
+	entries map[string]source.Node
+}
+
+// Offers maps each plugin's name to a known marketplace that offers it.
+func Offers(m machine.Machine) map[string]string {
+	offers := map[string]string{}
+	known := newReader(m).marketplaces()
+	for _, name := range slices.Sorted(maps.Keys(known)) {
+		for plugin := range known[name]().entries {
+			offers[plugin] = cmp.Or(offers[plugin], name)
+		}
+	}
+	return offers
+}
+
+func (r *reader) pluginsFolder() string {
+	return cmp.Or(r.Abs(r.Setting("CLAUDE_CODE_PLUGIN_CACHE_DIR")), under(r.config, "plugins"))
+}
+
+// marketplaces reads each list only when asked, since one can be large.
+func (r *reader) marketplaces() map[string]func() marketplace {
+	known := map[string]func() marketplace{}
+	for _, record := range r.object(under(r.pluginsFolder(), "known_marketplaces.json")).Members() {
+		known[record.Name] = sync.OnceValue(func() marketplace { return r.readMarketplace(record.Node) })
+	}
+	return known
+}
+
+func (r *reader) readMarketplace(record source.Node) marketplace {
+	location := record.Get("installLocation").Text()
+	list := under(location, ".claude-plugin", "marketplace.json")
+	if filepath.Ext(location) == ".json" || record.Get("source", "source").Text() == "url" {
+		list = location
+	}
+	market := marketplace{entries: map[string]source.Node{}}
+	if kind := record.Get("source", "source").Text(); kind == "directory" || kind == "file" {
+		market.folder = filepath.Dir(filepath.Dir(list))
+	}
+	for _, entry := range r.object(list).Get("plugins").Items() {
+		market.entries[entry.Get("name").Text()] = entry
+	}
+	return market
+}

@@ -1,0 +1,155 @@
+package claude
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/machine"
+	"capscout/src/internal/source"
+	"capscout/src/internal/text"
+)
+
+// servers returns every configured server, strongest source first.
+func (r *reader) servers(state state, plugins []plugin) []inventory.Server {
+	variables := r.variables()
+	managedFile := filepath.Join(r.managed, "managed-mcp.json")
+	managed, exclusive := r.serverFile(managedFile, inventory.Managed, variables)
+	servers := slices.Concat(managed, r.entries(state.project["mcpServers"], inventory.Local, variables))
+	for _, dir := range machine.Ancestors(r.Dir) {
+		project, _ := r.serverFile(filepath.Join(dir, ".mcp.json"), inventory.Project, variables)
+		servers = append(servers, project...)
+	}
+	servers = append(servers, r.entries(state.userServers, inventory.User, variables)...)
+	for _, p := range plugins {
+		servers = append(servers, p.servers...)
+	}
+	for i := len(managed); exclusive && i < len(servers); i++ {
+		servers[i].Mark(inventory.Blocked, "only the servers in "+managedFile+" may run on this machine")
+	}
+	r.decide(servers, state)
+	return append(servers, r.misplacedServers()...)
+}
+
+// serverFile reads a file in the form of .mcp.json, and reports whether the
+// host accepts it.
+func (r *reader) serverFile(path string, scope inventory.Scope, variables map[string]string) ([]inventory.Server, bool) {
+	raw, err := source.Bytes(r.watch(path))
+	if !r.note(path, err) {
+		return nil, false
+	}
+	entries, err := wrappedEntries(path, raw)
+	if err != nil {
+		problem := source.AsProblem(path, err)
+		problem.Message += " (Claude Code loads none of its servers)"
+		r.warn(problem)
+	}
+	return r.entries(entries, scope, variables), err == nil
+}
+
+func (r *reader) entries(entries source.Node, scope inventory.Scope, variables map[string]string) []inventory.Server {
+	servers, problems := parseEntries(entries, scope, variables)
+	r.warn(problems...)
+	return servers
+}
+
+// decide gives each server its state, in the order in which the host rules
+// them out.
+func (r *reader) decide(servers []inventory.Server, state state) {
+	approvals, policy := r.approvals(state), r.policy()
+	disabled := byText(state.project["disabledMcpServers"].Items())
+	r.shadow(servers, approvals)
+	for i := range servers {
+		server := &servers[i]
+		r.enforce(policy, server)
+		if rejection := approvals.rejected[server.Name]; rejection.Exists() && server.Scope == inventory.Project {
+			server.Mark(inventory.Rejected, "disabledMcpjsonServers in "+r.Display(rejection.Path())+" lists it")
+		}
+		if disabled[server.Name].Exists() {
+			server.Mark(inventory.Disabled, "switched off for this project; switch it on in /mcp")
+		}
+		if awaited := approvals.awaited(server.Name); awaited != "" && server.Scope == inventory.Project {
+			server.Mark(inventory.Pending, awaited)
+		}
+	}
+	r.dropDuplicates(servers)
+}
+
+// shadow leaves one entry for each name. A project entry that is not approved
+// hides those in farther .mcp.json files, but not the user's.
+func (r *reader) shadow(servers []inventory.Server, approvals approvals) {
+	winners := map[string]*inventory.Server{}
+	for i := range servers {
+		server := &servers[i]
+		if server.State != inventory.Active {
+			continue
+		}
+		winner, taken := winners[server.Name]
+		unapproved := approvals.rejected[server.Name].Exists() || approvals.awaited(server.Name) != ""
+		if !taken || winner.Scope == inventory.Project && server.Scope == inventory.User && unapproved {
+			winners[server.Name] = server
+			continue
+		}
+		server.Mark(inventory.Shadowed, r.outranks(winner.Item, "server"))
+	}
+}
+
+func (r *reader) outranks(winner inventory.Item, noun string) string {
+	return fmt.Sprintf("the %s %s of this name in %s is used instead", winner.Scope, noun, r.Display(winner.Source))
+}
+
+// dropDuplicates hides a plugin's server that runs what an earlier one runs.
+// Servers configured by hand all run, however alike.
+func (r *reader) dropDuplicates(servers []inventory.Server) {
+	providers := map[string]string{}
+	for i := range servers {
+		server := &servers[i]
+		if server.State != inventory.Active {
+			continue
+		}
+		target := server.Launch.Target(r)
+		if provider, taken := providers[target]; !taken {
+			providers[target] = server.Name
+		} else if server.Scope == inventory.FromPlugin {
+			server.Mark(inventory.Shadowed, "already provided by "+text.Name(provider)+", which has the same command or URL")
+		}
+	}
+}
+
+// misplacedServers finds entries where people expect the host to look. Faults
+// in those files are no concern of the host's, so they raise no warning.
+func (r *reader) misplacedServers() []inventory.Server {
+	var servers []inventory.Server
+	add := func(entries source.Node, scope inventory.Scope, reason string) {
+		found, _ := parseEntries(entries, scope, nil)
+		for _, server := range found {
+			server.State, server.Reason = inventory.Ignored, reason
+			servers = append(servers, server)
+		}
+	}
+	remedy := func(scope inventory.Scope) string {
+		if scope == inventory.User {
+			return "add the server with `claude mcp add --scope user`"
+		}
+		return "move the entry to .mcp.json in the project's folder"
+	}
+	addFiles := func(scope inventory.Scope, dir string, names ...string) {
+		for _, name := range names {
+			root, _ := readObject(under(dir, name))
+			add(root.Get("mcpServers"), scope, "Claude Code does not read this file; "+remedy(scope))
+		}
+	}
+	addFiles(inventory.Project, r.Dir, "mcp.json", ".config/mcp.json")
+	if project := filepath.Join(r.Dir, ".claude"); project != r.config {
+		addFiles(inventory.Project, project, "mcp.json", ".mcp.json")
+	}
+	addFiles(inventory.User, r.config, "mcp.json")
+	if _, startsInside := machine.Within(r.config, r.Dir); !startsInside {
+		addFiles(inventory.User, r.config, ".mcp.json")
+	}
+	for _, file := range r.settings {
+		add(file.fields["mcpServers"], file.scope, "Claude Code reads no servers from a settings file; "+remedy(file.scope))
+	}
+	return servers
+}

@@ -1,0 +1,72 @@
+package claude
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"strings"
+	"time"
+
+	"capscout/src/internal/source"
+)
+
+// Running sessions rewrite the state file, so a read may catch half of it.
+const (
+	tornReadRetries = 2
+	tornReadPause   = 25 * time.Millisecond
+)
+
+// state is what matters here of .claude.json, which the host writes.
+type state struct {
+	userServers source.Node
+	project     map[string]source.Node // the record of this repository
+}
+
+func (r *reader) readState() state {
+	file := r.watch(under(cmp.Or(r.Abs(r.Setting("CLAUDE_CONFIG_DIR")), r.Home), ".claude.json"))
+	root, err := readObject(file)
+	for range tornReadRetries {
+		if problem, _ := errors.AsType[source.Problem](err); problem.Line == 0 {
+			break
+		}
+		time.Sleep(tornReadPause)
+		root, err = readObject(file)
+	}
+	if err != nil && !source.Absent(err) {
+		problem := source.AsProblem(file, err)
+		problem.Message += " (it is unreadable, so user and local servers are unknown)"
+		r.warn(problem)
+	}
+	fields := root.Fields()
+	return state{userServers: fields["mcpServers"], project: r.projectRecord(fields["projects"]).Fields()}
+}
+
+// projectRecord prefers the key that is spelled as the host would spell it.
+func (r *reader) projectRecord(projects source.Node) source.Node {
+	var found source.Node
+	matches := 0
+	for _, record := range projects.Members() {
+		if r.samePath(record.Name, r.Project.MainRoot) {
+			if matches++; matches == 1 || record.Name == withSlashes(r.Project.MainRoot) {
+				found = record.Node
+			}
+		}
+	}
+	if matches > 1 {
+		r.warn(found.Problemf("this project has %d records whose paths differ only in case or slashes, and Claude Code loads only one; move their servers into this one", matches))
+	}
+	return found
+}
+
+// samePath compares a path that the host stored with one of ours. On Windows
+// it stores forward slashes, and the case that the user happened to type.
+func (r *reader) samePath(stored, ours string) bool {
+	if r.OS == "windows" {
+		return strings.EqualFold(withSlashes(stored), withSlashes(ours))
+	}
+	return stored == ours
+}
+
+func withSlashes(windowsPath string) string {
+	return path.Clean(strings.ReplaceAll(windowsPath, `\`, "/"))
+}
