@@ -6,8 +6,15 @@ import (
 	"os"
 
 	"capscout/src/internal/cli"
+	"capscout/src/internal/hook"
 )
 
 func main() {
+	// Hooks skip the command-line parser, whose set-up they would pay for at
+	// every session start.
+	if len(os.Args) > 1 && os.Args[1] == "hook" {
+		hook.Run(os.Args[2:])
+		return
+	}
 	os.Exit(cli.Run(os.Args[1:]))
 }

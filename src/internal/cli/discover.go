@@ -1,3 +1,33 @@
 package cli
 
-type discoverCmd struct{}
+import (
+	"capscout/src/internal/host"
+	"capscout/src/internal/report"
+	"capscout/src/internal/store"
+)
+
+type discoverCmd struct {
+	hostFlag
+	Out string `help:"Write the inventory to this file as well." placeholder:"FILE" type:"path"`
+}
+
+func (discoverCmd) Help() string {
+	return example("discover", "discover --json", "discover --host codex --out capabilities.json")
+}
+
+func (c discoverCmd) Run(a *app) error {
+	inv := host.Discover(a.machine, a.data, c.chosen(a.machine))
+	a.warn(inv.Warnings...)
+	saved := inv.Path(a.data)
+	if err := a.data.Save(saved, &inv); err != nil {
+		a.warnf("the inventory was not saved: %v", err)
+		saved = ""
+	}
+	if c.Out != "" {
+		if err := store.Export(c.Out, &inv); err != nil {
+			return err
+		}
+		saved = c.Out
+	}
+	return a.emit(inv, func(page *report.Page) { page.Inventory(inv, saved) })
+}

@@ -28,6 +28,13 @@ type Machine struct {
 // Current describes this process, started in dir, or in its working folder
 // when dir is empty.
 func Current(dir string) (Machine, error) {
+	m, err := At(dir)
+	m.moved = dir != ""
+	return m, err
+}
+
+// At is Current for a folder that the reader of any remedy is already in.
+func At(dir string) (Machine, error) {
 	start, err := realFolder(dir)
 	if err != nil {
 		return Machine{}, fmt.Errorf("cannot start in that folder: %w; pass an existing one with -C", err)
@@ -40,7 +47,6 @@ func Current(dir string) (Machine, error) {
 		Environ: os.Environ(),
 		Now:     time.Now,
 		Project: FindProject(start),
-		moved:   dir != "",
 	}, nil
 }
 

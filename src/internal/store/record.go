@@ -59,6 +59,20 @@ func (f Folder) Save(path string, record Record) error {
 	return f.Update(path, func(old []byte) ([]byte, error) { return content, RefuseNewer(path, old) })
 }
 
+// Export writes a record to a file that the user named. It takes no lock, so it
+// works where the data folder does not.
+func Export(path string, record Record) error {
+	content, err := encode(record)
+	if err != nil {
+		return err
+	}
+	old, _ := source.Bytes(path) // Replace reports what is wrong with the file
+	if err := RefuseNewer(path, old); err != nil {
+		return err
+	}
+	return Replace(path, content, Shared)
+}
+
 // RefuseNewer fails when a stored file has a format that this binary does not
 // know.
 func RefuseNewer(path string, raw []byte) error {

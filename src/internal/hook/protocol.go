@@ -1,0 +1,65 @@
+package hook
+
+import (
+	"encoding/json"
+	"io"
+
+	"capscout/src/internal/store"
+	"capscout/src/internal/text"
+)
+
+const (
+	maxPayload = 32 << 20
+	maxNotice  = 400
+)
+
+// event is what the host sends on stdin.
+type event struct {
+	SessionID   string          `json:"session_id"`
+	Transcript  string          `json:"transcript_path"`
+	Cwd         string          `json:"cwd"`
+	CommandName string          `json:"command_name"`
+	ToolName    string          `json:"tool_name"`
+	ToolInput   json.RawMessage `json:"tool_input"`
+	Error       string          `json:"error"`
+}
+
+// decision is a PreToolUse hook's verdict on a tool call.
+type decision string
+
+const (
+	allow decision = "allow"
+	ask   decision = "ask"
+	deny  decision = "deny"
+)
+
+// reply is what the host is told. The zero reply prints nothing.
+type reply struct {
+	Notice       string          `json:"-"` // one line for the user
+	HostEvent    string          `json:"hookEventName"`
+	Context      string          `json:"additionalContext,omitempty"` // for the model
+	WatchPaths   []string        `json:"watchPaths,omitempty"`
+	Decision     decision        `json:"permissionDecision,omitempty"`
+	Reason       string          `json:"permissionDecisionReason,omitempty"`
+	UpdatedInput json.RawMessage `json:"updatedInput,omitempty"`
+}
+
+func (r reply) write(out io.Writer, hostEvent string, fault error) {
+	var output struct {
+		Notice   string `json:"systemMessage,omitempty"`
+		Specific *reply `json:"hookSpecificOutput,omitempty"`
+	}
+	if fault != nil {
+		r.Notice += " " + fault.Error()
+	}
+	if r.Notice != "" {
+		output.Notice = "capscout: " + text.Line(r.Notice, maxNotice)
+	}
+	if r.Context != "" || r.Decision != "" || len(r.WatchPaths) > 0 {
+		r.HostEvent, output.Specific = hostEvent, &r
+	}
+	if output.Notice != "" || output.Specific != nil {
+		line, _ := store.Marshal(output, "", "")
+		_, _ = out.Write(line) // with stdout gone there is nobody to tell
+	}
+}

@@ -1,0 +1,91 @@
+package hook
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+
+	"capscout/src/internal/host"
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/store"
+	"capscout/src/internal/text"
+)
+
+// announced is what the last session in this folder was told. It is kept apart
+// from capabilities.json, so that a refresh in between hides no change.
+type announced struct {
+	store.Format
+	Snapshot inventory.Snapshot `json:"snapshot"`
+	Alerts   []string           `json:"alerts"` // hashes
+}
+
+func startSession(c *call) error {
+	quiet := !slices.Contains([]string{"", "0"}, c.machine.Setting("CAPSCOUT_QUIET"))
+	if !quiet {
+		c.answer(reply{Context: unfinishedContext})
+	}
+	inv := c.discover()
+	path, announcedPath := inv.Path(c.data), inv.Beside(c.data, "announced.json")
+	var last announced
+	_ = store.Load(announcedPath, &last) // a damaged file makes this a first session
+	now := announced{Snapshot: last.Snapshot}
+	r := reply{WatchPaths: inv.Watch}
+	tell := func(savedAt string) {
+		if !quiet {
+			now.Snapshot = inv.Snapshot()
+			r.Context = briefing{inventory: inv, changes: changesSince(last.Snapshot, now.Snapshot), path: savedAt}.String()
+		}
+		c.answer(r)
+	}
+
+	tell("")
+	if err := c.data.Save(path, &inv); err != nil {
+		return fmt.Errorf("the inventory was not saved: %w", err)
+	}
+	tell(path)
+	var announceErr error
+	if !maps.Equal(now.Snapshot, last.Snapshot) || !slices.Equal(now.Alerts, last.Alerts) {
+		announceErr = c.data.Save(announcedPath, &now)
+	}
+	return cmp.Or(announceErr, c.exportPath(path), c.noteSession())
+}
+
+// refreshOnChange is silent: the next session start tells what changed.
+func refreshOnChange(c *call) error {
+	_, err := c.refresh()
+	return err
+}
+
+// discover reads the running host alone.
+func (c *call) discover() inventory.Inventory {
+	return host.Discover(c.machine, c.data, host.Default(c.machine))
+}
+
+// refresh takes the inventory and saves it.
+func (c *call) refresh() (inventory.Inventory, error) {
+	inv := c.discover()
+	return inv, c.data.Save(inv.Path(c.data), &inv)
+}
+
+// exportPath lets the Bash tool find the inventory.
+func (c *call) exportPath(path string) error {
+	envFile := c.machine.Setting("CLAUDE_ENV_FILE")
+	if envFile == "" {
+		return nil
+	}
+	file, err := os.OpenFile(envFile, os.O_WRONLY|os.O_APPEND|os.O_CREATE, store.Private)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(file, "export CAPSCOUT_CAPABILITIES=%s\n", text.Shell(path))
+	return cmp.Or(err, file.Close())
+}
+
+func (c *call) noteSession() error {
+	if c.event.SessionID == "" {
+		return nil
+	}
+	return c.data.NoteSession(c.event.SessionID, store.Session{Transcript: c.event.Transcript}, c.machine.Now())
+}

@@ -1,0 +1,39 @@
+package host
+
+import (
+	"os"
+	"path/filepath"
+
+	"capscout/src/internal/catalog"
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/machine"
+	"capscout/src/internal/source"
+	"capscout/src/internal/store"
+)
+
+// Discover takes the whole inventory: what the host loads, and what is on PATH
+// and in the project for any host to use.
+func Discover(m machine.Machine, data store.Folder, host machine.Host) inventory.Inventory {
+	loadout := make(chan inventory.Loadout, 1)
+	go func() { loadout <- Read(m, host) }()
+
+	names, problems := catalog.CLITools(data.Path("capabilities.toml"))
+	tools := make(map[string]bool, len(names))
+	for _, name := range names {
+		path, found := m.LookPath(name)
+		if found && m.IsInstallStub(path) {
+			problems = append(problems, source.Problemf(path, "only offers to install %s, so it counts as absent; install the real program", name))
+			found = false
+		}
+		tools[name] = found
+	}
+
+	inv := inventory.New(<-loadout, m.Dir, m.Now())
+	inv.CLITools, inv.Warnings = tools, append(inv.Warnings, problems...)
+	inv.Codex.Available = tools["codex"]
+	graph := filepath.Join(m.Project.Root, "graphify-out", "graph.json")
+	if info, err := os.Stat(graph); err == nil && info.Mode().IsRegular() {
+		inv.KnowledgeGraph = inventory.Availability{Available: true, Path: graph}
+	}
+	return inv
+}

@@ -1,0 +1,30 @@
+package store
+
+import "time"
+
+// sessionLifetime is how long a session's files outlive their last write.
+const sessionLifetime = 30 * 24 * time.Hour
+
+// Session is what the SessionStart hook notes for later commands.
+type Session struct {
+	Format
+	Transcript string `json:"transcript_path"`
+}
+
+// Session returns the note on a session, which is empty when there is none.
+func (f Folder) Session(id string) Session {
+	var session Session
+	if id == "" || Load(f.sessionPath(id), &session) != nil {
+		return Session{}
+	}
+	return session
+}
+
+// NoteSession stores the note, and clears away those of sessions long over.
+func (f Folder) NoteSession(id string, session Session, now time.Time) error {
+	f.Prune("sessions", now.Add(-sessionLifetime))
+	return f.Save(f.sessionPath(id), &session)
+}
+
+// The id is hashed because it comes from outside and must not steer the path.
+func (f Folder) sessionPath(id string) string { return f.Path("sessions", Hash(id)+".json") }
