@@ -4,21 +4,33 @@
 package catalog
 
 import (
+	"strings"
+
 	"capscout/src/internal/launch"
 )
 
 // Server is an MCP server that capscout can add to a project.
 type Server struct {
-	ID         string     `toml:"id"`
-	Summary    string     `toml:"summary"`
-	Group      Group      `toml:"group"`
-	Publisher  string     `toml:"publisher"`
-	Repository string     `toml:"repository"`
-	Risk       Risk       `toml:"risk"`
-	Entry      Entry      `toml:"entry"`
-	Companion  *Companion `toml:"companion"`
-	Variables  []Variable `toml:"variables"`
-	NextSteps  []string   `toml:"next_steps"`
+	ID            string         `toml:"id"` // also its name in .mcp.json
+	Summary       string         `toml:"summary"`
+	Group         Group          `toml:"group"`
+	Technologies  []string       `toml:"technologies"` // the ids that lead to it
+	Keywords      []string       `toml:"keywords"`     // more words that a search finds it by
+	Publisher     string         `toml:"publisher"`
+	Repository    string         `toml:"repository"` // empty when no source is known
+	Risk          Risk           `toml:"risk"`
+	Evidence      Evidence       `toml:"evidence"`
+	Access        Access         `toml:"access"`
+	Limits        string         `toml:"limits"`  // what keeps it read-only, or else narrows it
+	Caveats       []string       `toml:"caveats"` // clauses for the risk note
+	Entry         Entry          `toml:"entry"`
+	Companion     *Companion     `toml:"companion"`
+	Variables     []Variable     `toml:"variables"`
+	Prerequisites []Prerequisite `toml:"prerequisites"`
+	NextSteps     []string       `toml:"next_steps"`
+	Equivalents   Equivalents    `toml:"equivalents"`
+
+	UserDefined bool `toml:"-"` // it comes from the user's servers.toml
 }
 
 // Group is how a server reaches a project.
@@ -41,6 +53,35 @@ const (
 	HighRisk   Risk = "high"
 )
 
+// Access is what the entry, as written, lets the model do.
+type Access string
+
+// The kinds of access.
+const (
+	ReadOnly      Access = "read-only"
+	ReadWrite     Access = "read-write" // it has no read-only mode
+	UnknownAccess Access = "unknown"
+)
+
+// Evidence is what an entry's launch line and pin rest on.
+type Evidence struct {
+	Kind   EvidenceKind `toml:"kind"   json:"kind"`
+	Date   string       `toml:"date"   json:"date"`
+	Detail string       `toml:"detail" json:"detail"`
+}
+
+// EvidenceKind is how an entry was checked.
+type EvidenceKind string
+
+// The kinds of evidence, strongest first.
+const (
+	Started        EvidenceKind = "started"     // run from this line, and it listed its tools
+	PackageRead    EvidenceKind = "package"     // the published release was read
+	SourceRead     EvidenceKind = "source"      // the publisher's repository was read
+	DocsRead       EvidenceKind = "docs"        // the publisher's documentation was read
+	ThirdPartyWord EvidenceKind = "third-party" // only others say so
+)
+
 // Entry is the fixed text that goes into .mcp.json. It holds placeholders and
 // never a secret, so unlike a launch.Spec it may be shown.
 type Entry struct {
@@ -61,15 +102,36 @@ func (e Entry) Spec() launch.Spec {
 	return launch.New(launch.Definition{Transport: transport, Command: e.Command, Args: e.Args, Env: e.Env, URL: e.URL, Headers: e.Headers})
 }
 
+// Hosted reports whether the entry calls a URL and starts nothing.
+func (e Entry) Hosted() bool { return e.URL != "" }
+
+// Line is the entry's URL, or its command as one would type it.
+func (e Entry) Line() string {
+	if e.Hosted() {
+		return e.URL
+	}
+	return strings.Join(append([]string{e.Command}, e.Args...), " ")
+}
+
 // Companion is a second file that an entry needs.
 type Companion struct {
 	Path    string `toml:"path"    json:"path"` // relative to the folder of .mcp.json, with slashes
 	Content string `toml:"content" json:"content"`
 }
 
-// Variable is one that the user sets before starting the host.
+// Variable is one that the user sets before starting the host. An optional one
+// need not stand in the entry, since a local server inherits the environment.
 type Variable struct {
-	Name     string `toml:"name"`
-	Required bool   `toml:"required"`
-	Secret   bool   `toml:"secret"`
+	Name     string `toml:"name"     json:"name"`
+	Required bool   `toml:"required" json:"required"`
+	Secret   bool   `toml:"secret"   json:"secret"`
+	Purpose  string `toml:"purpose"  json:"purpose"`
+}
+
+// Prerequisite is something that must be there before the server starts. One
+// with neither a program nor a file cannot be checked without running something.
+type Prerequisite struct {
+	Name    string `toml:"name"    json:"name"`
+	Program string `toml:"program" json:"program,omitempty"` // looked for on PATH
+	File    string `toml:"file"    json:"file,omitempty"`    // relative to the project root, with slashes
 }

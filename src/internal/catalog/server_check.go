@@ -1,0 +1,117 @@
+package catalog
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"capscout/src/internal/launch"
+	"capscout/src/internal/text"
+)
+
+// bundledServer is the one server that the plugin's manifest declares.
+const bundledServer = "microsoft-learn"
+
+// fault completes "server X ..." with the first thing wrong with a definition
+// and its remedy, and is empty for a sound one. It never quotes the entry.
+func (s Server) fault() string {
+	return cmp.Or(s.labelFault(), s.Entry.shapeFault(), s.pinFault(), s.variableFault(), s.fileFault())
+}
+
+func (s Server) labelFault() string {
+	switch {
+	case s.ID == "" || s.ID[0] == '-' || strings.Trim(s.ID, "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" || text.Name(s.ID) != s.ID:
+		return "needs a short id of lower-case letters, digits, - and _"
+	case s.Group == AutoLoaded && (s.UserDefined || s.ID != bundledServer):
+		return "cannot be auto-loaded, since only the plugin's manifest does that; remove its group"
+	case s.Risk == LowRisk && s.Evidence.Kind == ThirdPartyWord:
+		return "rests on third-party word alone; set its risk to medium or high"
+	}
+	return cmp.Or(
+		choiceFault("group", s.Group, OptIn, ThirdParty, AutoLoaded),
+		choiceFault("risk", s.Risk, LowRisk, MediumRisk, HighRisk),
+		choiceFault("access", s.Access, ReadOnly, ReadWrite, UnknownAccess),
+		choiceFault("evidence.kind", cmp.Or(s.Evidence.Kind, Started), Started, PackageRead, SourceRead, DocsRead, ThirdPartyWord),
+	)
+}
+
+func choiceFault[T ~string](key string, value T, choices ...T) string {
+	if slices.Contains(choices, value) {
+		return ""
+	}
+	return fmt.Sprintf("has an unknown %s; use one of %q", key, choices)
+}
+
+func (e Entry) shapeFault() string {
+	switch {
+	case e.Hosted() == (e.Command != ""):
+		return "needs either entry.command or entry.url"
+	case e.Hosted() && len(e.Args)+len(e.Env) > 0:
+		return "is hosted, so entry.args and entry.env do nothing; use entry.headers"
+	case e.Hosted() && e.Type == "":
+		return `has a URL, which Claude Code skips without entry.type; add type = "http"`
+	case e.Hosted():
+		return choiceFault("entry.type", launch.Transport(e.Type), launch.HTTP, launch.SSE, launch.WebSocket)
+	case len(e.Headers) > 0:
+		return "is local, so entry.headers does nothing; use entry.env"
+	}
+	return choiceFault("entry.type", cmp.Or(launch.Transport(e.Type), launch.Stdio), launch.Stdio)
+}
+
+func (s Server) pinFault() string {
+	if pkg, ok := s.Entry.Spec().Package(); ok && (!pkg.Pinned() || strings.HasPrefix(pkg.Version, "$")) {
+		return fmt.Sprintf("does not pin %s; give it an exact version or image tag", pkg.Name)
+	}
+	for _, written := range s.Equivalents.Packages {
+		if pkg, ok := parseEquivalent(written); !ok || pkg.Version != "" && !pkg.Pinned() {
+			return "has a bad item in equivalents.packages; write npm:, pypi:, nuget: or image: and a name, with an exact version or none"
+		}
+	}
+	return ""
+}
+
+func (s Server) variableFault() string {
+	needed := s.Entry.Spec().Unset(noVariables{})
+	for _, name := range needed {
+		if !slices.ContainsFunc(s.Variables, func(v Variable) bool { return v.Name == name && v.Required }) {
+			return fmt.Sprintf("uses ${%s} with no default; list it in variables with required = true", text.Name(name))
+		}
+	}
+	exposed := Entry{Command: s.Entry.Command, Args: s.Entry.Args, URL: s.Entry.URL}.Spec().Summary().Variables
+	values := slices.Concat(slices.Collect(maps.Values(s.Entry.Env)), slices.Collect(maps.Values(s.Entry.Headers)))
+	for _, variable := range s.Variables {
+		hasDefault := func(value string) bool {
+			_, rest, found := strings.Cut(value, "${"+variable.Name+":-")
+			return found && !strings.HasPrefix(rest, "}")
+		}
+		switch {
+		case variable.Name == "":
+			return "has a variable with no name; name it"
+		case variable.Secret && slices.Contains(exposed, variable.Name):
+			return fmt.Sprintf("puts the secret %s in its arguments or URL, where others can see it; pass it in entry.env or entry.headers", text.Name(variable.Name))
+		case variable.Secret && slices.ContainsFunc(values, hasDefault):
+			return fmt.Sprintf("gives the secret %s a default, which would be written to .mcp.json; remove the default", text.Name(variable.Name))
+		}
+	}
+	return ""
+}
+
+// fileFault keeps a companion out of .git, .claude and the like, where a file
+// could do more than configure its server.
+func (s Server) fileFault() string {
+	if s.Companion == nil {
+		return ""
+	}
+	path := s.Companion.Path
+	if !fs.ValidPath(path) || strings.ContainsAny(path, `\:`) || strings.Contains("/"+path, "/.") {
+		return "has a bad companion.path; use a relative path with slashes, in which no part starts with a dot"
+	}
+	return ""
+}
+
+type noVariables struct{}
+
+func (noVariables) LookupEnv(string) (string, bool) { return "", false }

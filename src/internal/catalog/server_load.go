@@ -1,0 +1,152 @@
+package catalog
+
+import (
+	"cmp"
+	"embed"
+	"io/fs"
+	"slices"
+	"strings"
+	"sync"
+
+	"capscout/src/internal/launch"
+	"capscout/src/internal/source"
+	"capscout/src/internal/text"
+)
+
+// UserServersFile is the file in the data folder that adds to the catalog.
+const UserServersFile = "servers.toml"
+
+// Limits on the user's file.
+const (
+	maxServersFileSize = 1 << 20
+	maxServersPerFile  = 500
+)
+
+//go:embed data/servers/*.toml
+var serverFiles embed.FS
+
+// Servers is the catalog, in order of id.
+type Servers []Server
+
+// LoadServers returns the built-in servers, with those in userFile added or put
+// in their place. userFile may be empty or absent, and is never a project's.
+func LoadServers(userFile string) (Servers, source.Problems) {
+	builtIn, problems := builtInServers()
+	servers, problems := slices.Clone(builtIn), slices.Clone(problems)
+	if raw, err := source.BytesUpTo(userFile, maxServersFileSize); problems.Note(userFile, err) {
+		for _, server := range parseServers(userFile, source.Decode(raw), true, &problems) {
+			servers = append(slices.DeleteFunc(servers, func(s Server) bool { return s.ID == server.ID }), server)
+		}
+	}
+	slices.SortFunc(servers, func(a, b Server) int { return strings.Compare(a.ID, b.ID) })
+	return servers, problems
+}
+
+var builtInServers = sync.OnceValues(func() (servers Servers, problems source.Problems) {
+	paths, _ := fs.Glob(serverFiles, "data/servers/*.toml") // the pattern is valid
+	for _, path := range paths {
+		if content, err := serverFiles.ReadFile(path); problems.Note(path, err) {
+			servers = append(servers, parseServers(path, string(content), false, &problems)...)
+		}
+	}
+	return servers, problems
+})
+
+// Find returns the server with this id.
+func (ss Servers) Find(id string) (Server, bool) {
+	return ss.first(func(s Server) bool { return s.ID == id })
+}
+
+// IDs lists every id.
+func (ss Servers) IDs() []string {
+	ids := make([]string, len(ss))
+	for i, server := range ss {
+		ids[i] = server.ID
+	}
+	return ids
+}
+
+// ByPackage returns a server that pins pkg, in its entry or as another form.
+// Server.Pin gives the version. Where several servers share a package, as the
+// DBHub ones do, Server.CoveredBy tells which of them an entry is.
+func (ss Servers) ByPackage(pkg launch.Package) (Server, bool) {
+	return ss.first(func(s Server) bool {
+		_, pinned := s.Pin(pkg)
+		return pinned
+	})
+}
+
+func (ss Servers) first(matches func(Server) bool) (Server, bool) {
+	if i := slices.IndexFunc(ss, matches); i >= 0 {
+		return ss[i], true
+	}
+	return Server{}, false
+}
+
+// parseServers decodes each [[servers]] table on its own, so that a fault of
+// any kind, syntax included, costs only that definition.
+func parseServers(path, content string, userDefined bool, problems *source.Problems) Servers {
+	tables := splitServerTables(content)
+	if len(tables) > maxServersPerFile+1 {
+		problems.Note(path, source.Problemf(path, "has more than %d servers, so it was not read; remove some", maxServersPerFile))
+		return nil
+	}
+	var servers Servers
+	for _, table := range tables {
+		decoded, err := table.decode(path)
+		problems.Note(path, err)
+		for _, server := range decoded {
+			server.UserDefined = userDefined
+			server.Group, server.Risk, server.Access = cmp.Or(server.Group, ThirdParty), cmp.Or(server.Risk, HighRisk), cmp.Or(server.Access, UnknownAccess)
+			fault := server.fault()
+			if _, repeated := servers.Find(server.ID); repeated {
+				fault = "is defined twice; remove one definition"
+			}
+			if fault != "" {
+				problems.Note(path, source.ProblemAt(path, table.line, 0, "server %q %s", text.Name(server.ID), fault))
+				continue
+			}
+			servers = append(servers, server)
+		}
+	}
+	return servers
+}
+
+// serverTable is the text from one [[servers]] header to the next.
+type serverTable struct {
+	line int
+	text string
+}
+
+// splitServerTables returns first whatever stands before the first header.
+func splitServerTables(content string) []serverTable {
+	var tables []serverTable
+	start, end, startLine, line, inString := 0, 0, 1, 1, false
+	for current := range strings.Lines(content) {
+		if !inString && strings.HasPrefix(strings.TrimSpace(current), "[[servers]]") {
+			tables = append(tables, serverTable{startLine, content[start:end]})
+			start, startLine = end, line
+		}
+		if (strings.Count(current, `"""`)+strings.Count(current, `'''`))%2 == 1 {
+			inString = !inString
+		}
+		end, line = end+len(current), line+1
+	}
+	return append(tables, serverTable{startLine, content[start:]})
+}
+
+func (t serverTable) decode(path string) (Servers, error) {
+	var file struct {
+		Servers Servers `toml:"servers"`
+	}
+	meta, err := source.ParseTOML(path, t.text, &file)
+	if err != nil {
+		// Again, at its place in the file, for the right line number.
+		_, err = source.ParseTOML(path, strings.Repeat("\n", t.line-1)+t.text, &file)
+		return nil, err
+	}
+	if unknown := meta.Undecoded(); len(unknown) > 0 {
+		return nil, source.ProblemAt(path, t.line, 0, "the definition that starts here has the unknown key %s; docs/servers.md lists the keys of a [[servers]] table", text.Name(unknown[0].String()))
+	}
+	return file.Servers, nil
+}

@@ -1,0 +1,37 @@
+package launch
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Mentions reports whether word, in lower case, stands in the entry's arguments
+// or variables. Of a connection string only the scheme counts, since a MySQL
+// user may well be called postgres.
+func (s Spec) Mentions(word string) bool {
+	d := s.definition()
+	values := slices.Concat(d.Args, slices.Collect(maps.Keys(d.Env)), slices.Collect(maps.Values(d.Env)))
+	return slices.ContainsFunc(values, func(value string) bool {
+		beforeAddress, _, _ := strings.Cut(value, "://")
+		return strings.Contains(strings.ToLower(beforeAddress), word)
+	})
+}
+
+// Runs reports whether the entry starts call, a program with any words that
+// must follow it, such as "artisan boost:mcp". The program may be the command,
+// or a script that the command is given.
+func (s Spec) Runs(call string) bool {
+	program, following, _ := strings.Cut(call, " ")
+	words := s.definition().words()
+	start := slices.IndexFunc(words[:min(len(words), 2)], func(w word) bool { return bareProgram(w.text) == program })
+	if start < 0 {
+		return false
+	}
+	for wanted := range strings.FieldsSeq(following) {
+		if !slices.ContainsFunc(words[start+1:], func(w word) bool { return w.text == wanted }) {
+			return false
+		}
+	}
+	return true
+}
