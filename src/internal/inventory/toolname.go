@@ -5,28 +5,58 @@ import (
 	"unicode/utf16"
 )
 
+const (
+	toolMark      = "mcp__"
+	toolSeparator = "__"
+)
+
 // ToolPrefix is what Claude Code puts before the names of a server's tools.
-func ToolPrefix(alias string) string {
+func ToolPrefix(alias string) string { return toolMark + ToolAlias(alias) + toolSeparator }
+
+// ToolAlias is a server's name as it stands in the names of its tools.
+func ToolAlias(alias string) string {
 	name := normaliseName(alias)
 	if strings.HasPrefix(alias, "claude.ai ") {
 		name = strings.Join(strings.FieldsFunc(name, func(r rune) bool { return r == '_' }), "_")
 	}
-	return "mcp__" + name + "__"
+	return name
 }
 
 // QualifiedTool is the name by which the model calls a server's tool.
 func QualifiedTool(alias, tool string) string { return ToolPrefix(alias) + normaliseName(tool) }
 
+// SplitTool undoes QualifiedTool. Either half may hold "__", so the longest
+// ToolAlias that is known wins, and the first "__" decides only for a stranger.
+func SplitTool(name string, known func(toolAlias string) bool) (toolAlias, tool string, ok bool) {
+	rest, marked := strings.CutPrefix(name, toolMark)
+	if !marked || normaliseName(rest) != rest {
+		return "", "", false
+	}
+	for i := 1; i+len(toolSeparator) < len(rest); i++ {
+		if strings.HasPrefix(rest[i:], toolSeparator) && (!ok || known(rest[:i])) {
+			toolAlias, tool, ok = rest[:i], rest[i+len(toolSeparator):], true
+		}
+	}
+	return toolAlias, tool, ok
+}
+
 // normaliseName puts one underscore for each UTF-16 unit that a tool name may
 // not hold, as the host's JavaScript does.
 func normaliseName(name string) string {
+	if !strings.ContainsFunc(name, barredInToolName) {
+		return name
+	}
 	var out strings.Builder
 	for _, r := range name {
-		if r == '_' || r == '-' || r >= '0' && r <= '9' || r >= 'A' && r <= 'Z' || r >= 'a' && r <= 'z' {
-			out.WriteRune(r)
-		} else {
+		if barredInToolName(r) {
 			out.WriteString(strings.Repeat("_", utf16.RuneLen(r)))
+		} else {
+			out.WriteRune(r)
 		}
 	}
 	return out.String()
+}
+
+func barredInToolName(r rune) bool {
+	return r != '_' && r != '-' && (r < '0' || r > '9') && (r < 'A' || r > 'Z') && (r < 'a' || r > 'z')
 }

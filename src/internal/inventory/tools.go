@@ -31,12 +31,14 @@ type Tool struct {
 // Toolset is what is known of one server's tools. Every usable server has one,
 // and so has an account connector that a session showed.
 type Toolset struct {
-	Alias       string     `json:"alias"` // the Server's Name
+	Alias       string     `json:"alias"` // the Server's Name, or a connector's ToolAlias
 	Tools       []Tool     `json:"tools"`
 	Origin      Origin     `json:"origin,omitempty"`
 	Connection  Connection `json:"connection,omitempty"`
 	Unavailable string     `json:"unavailable,omitempty"` // why the tools are not known
+	Note        string     `json:"note,omitempty"`        // what went wrong, although the tools are known
 	Tokens      int        `json:"estimated_tokens,omitempty"`
+	Aggregator  bool       `json:"-"` // an inventory file names it as its aggregator
 }
 
 // Known reports whether Tools is the server's list, and not merely empty.

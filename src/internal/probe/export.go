@@ -1,0 +1,95 @@
+package probe
+
+import (
+	"strings"
+	"time"
+
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/source"
+	"capscout/src/internal/store"
+	"capscout/src/internal/text"
+)
+
+// ExportName is the file in which other plugins find the tools.
+const ExportName = "mcp-inventory.json"
+
+type export struct {
+	store.Format
+	CapturedAt string           `json:"captured_at"`
+	Aggregator string           `json:"aggregator,omitempty"`
+	Servers    []exportedServer `json:"servers"`
+}
+
+type exportedServer struct {
+	Alias       string   `json:"alias"`
+	Tools       []string `json:"tools"`
+	Unavailable string   `json:"unavailable,omitempty"`
+}
+
+// WriteExport stores the tools under the names that the model calls them by.
+func WriteExport(data store.Folder, path string, now time.Time, aggregator string, sets []inventory.Toolset) error {
+	record := export{CapturedAt: now.Format(time.DateOnly), Aggregator: aggregator, Servers: []exportedServer{}}
+	for _, set := range sets {
+		server := exportedServer{Alias: set.Alias, Tools: []string{}, Unavailable: set.Unavailable}
+		for _, tool := range set.Tools {
+			server.Tools = append(server.Tools, inventory.QualifiedTool(set.Alias, tool.Name))
+		}
+		record.Servers = append(record.Servers, server)
+	}
+	return data.Save(path, &record)
+}
+
+// ReadExport reads a file laid out as mcp-inventory.json, whoever wrote it. Its
+// tool names may be bare or qualified, and come back bare.
+func ReadExport(path string) ([]inventory.Toolset, error) {
+	raw, err := source.Bytes(path)
+	if source.Absent(err) {
+		return nil, source.Problemf(path, "does not exist; name a file laid out as %s", ExportName)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := store.RefuseNewer(path, raw); err != nil {
+		return nil, err
+	}
+	root, err := source.ParseJSON(path, raw, source.JSONC|source.UTF16)
+	if err != nil {
+		return nil, err
+	}
+	fields := root.Fields()
+	if !fields["servers"].IsArray() {
+		return nil, source.Problemf(path, `has no "servers" array; write {"servers": [{"alias": "NAME", "tools": ["TOOL"]}]}`)
+	}
+	sets := []inventory.Toolset{}
+	for _, server := range fields["servers"].Items() {
+		set, err := readExported(server)
+		if err != nil {
+			return nil, err
+		}
+		set.Aggregator = set.Alias == fields["aggregator"].Text()
+		sets = append(sets, set)
+	}
+	return sets, nil
+}
+
+func readExported(server source.Node) (inventory.Toolset, error) {
+	fields := server.Fields()
+	set := inventory.Toolset{Alias: fields["alias"].Text(), Tools: []inventory.Tool{}, Unavailable: text.Line(fields["unavailable"].Text(), 200)}
+	names, ok := fields["tools"].Strings()
+	switch {
+	case set.Alias == "":
+		return set, server.Problemf(`this server has no "alias"; give it the server's name`)
+	case fields["tools"].IsNull() && set.Known():
+		set.Unavailable = "the inventory file lists none"
+	case !ok && !fields["tools"].IsNull():
+		return set, fields["tools"].Problemf(`"tools" is not an array of strings; list the names alone`)
+	}
+	if set.Known() {
+		set.Origin = inventory.FromNames
+	}
+	prefix := inventory.ToolPrefix(set.Alias)
+	for _, name := range names {
+		set.Tools = append(set.Tools, inventory.Tool{Name: strings.TrimPrefix(name, prefix)})
+	}
+	return set, nil
+}

@@ -1,0 +1,85 @@
+package probe
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// maxTranscriptLine is above the largest line that Claude Code writes, which
+// is a pasted image or document.
+const maxTranscriptLine = 64 << 20
+
+// transcript is the state of a session's tools after its last line. The format
+// is Claude Code's own and may change, and then nothing is found. Nothing else
+// is read: not the conversation, and not a server's error text.
+type transcript struct {
+	deferred map[string]bool // offered through tool search
+	loaded   []string        // sent with the last request
+
+	starting, needSignIn, failed []string // servers
+}
+
+func readTranscript(file io.Reader) transcript {
+	t := transcript{deferred: map[string]bool{}}
+	lines := bufio.NewScanner(file)
+	lines.Buffer(make([]byte, 256<<10), maxTranscriptLine)
+	for lines.Scan() {
+		// Inside a message these quotes would be escaped, so few lines are parsed.
+		line := lines.Bytes()
+		if bytes.Contains(line, []byte(`"deferred_tools_delta"`)) || bytes.Contains(line, []byte(`"api-request-shape"`)) ||
+			bytes.Contains(line, []byte(`"prompt_snapshot"`)) {
+			t.apply(gjson.ParseBytes(line))
+		}
+	}
+	return t
+}
+
+func (t *transcript) apply(line gjson.Result) {
+	// The host may be halfway through writing the line.
+	if !strings.HasSuffix(strings.TrimSpace(line.Raw), "}") || line.Get("isSidechain").Bool() {
+		return
+	}
+	attachment := line.Get("attachment")
+	switch kind := attachment.Get("type").Str; {
+	case kind == "deferred_tools_delta":
+		for _, name := range texts(attachment, "removedNames") {
+			delete(t.deferred, name)
+		}
+		for _, name := range slices.Concat(texts(attachment, "addedNames"), texts(attachment, "readdedNames")) {
+			t.deferred[name] = true
+		}
+		t.starting, t.needSignIn = texts(attachment, "pendingMcpServers"), texts(attachment, "needsAuthMcpServers")
+		t.failed = texts(attachment, "failedMcpServers.#.name")
+	case kind == "prompt_snapshot":
+		t.load(texts(attachment, "tools.#.name"))
+	case line.Get("type").Str == "api-request-shape":
+		t.load(texts(line, "shape.tools.#.name"))
+	}
+}
+
+// load ignores a side request, such as for a title, which has no tools.
+func (t *transcript) load(names []string) {
+	if len(names) > 0 {
+		t.loaded = names
+	}
+}
+
+func (t transcript) names() []string {
+	return slices.AppendSeq(slices.Clone(t.loaded), maps.Keys(t.deferred))
+}
+
+func texts(parent gjson.Result, path string) []string {
+	var all []string
+	for _, item := range parent.Get(path).Array() {
+		if item.Str != "" {
+			all = append(all, item.Str)
+		}
+	}
+	return all
+}
