@@ -3,12 +3,9 @@ package claude
 
 import (
 	"cmp"
-	"path/filepath"
-	"runtime"
-	"slices"
 	"sync"
-	"sync/atomic"
 
+	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/source"
@@ -16,14 +13,10 @@ import (
 
 // reader is one look at the host's files. Its methods may run in parallel.
 type reader struct {
-	machine.Machine
+	*scan.Reader
 	config  string // the user's config folder; empty when there is no home
 	managed string // the administrator's
 	settings
-
-	mutex    sync.Mutex
-	warnings source.Problems
-	watched  []string
 }
 
 // Read returns what Claude Code would load in the start folder.
@@ -48,12 +41,12 @@ func Read(m machine.Machine) inventory.Loadout {
 	for _, p := range plugins {
 		loadout.Plugins = append(loadout.Plugins, p.Plugin)
 	}
-	slices.SortFunc(r.warnings, func(a, b source.Problem) int {
-		return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Message, b.Message))
-	})
-	slices.Sort(r.watched)
-	loadout.Warnings, loadout.Watch = slices.Compact(r.warnings), slices.Compact(r.watched)
-	return loadout
+	return r.Finish(loadout)
+}
+
+// Home is the user's config folder.
+func Home(m machine.Machine) string {
+	return cmp.Or(m.Abs(m.Setting("CLAUDE_CONFIG_DIR")), m.InHome(".claude"))
 }
 
 func newReader(m machine.Machine) *reader {
@@ -64,48 +57,13 @@ func newReader(m machine.Machine) *reader {
 	case "windows":
 		managed = `C:\Program Files\ClaudeCode`
 	}
-	return &reader{Machine: m, config: cmp.Or(m.Abs(m.Setting("CLAUDE_CONFIG_DIR")), m.InHome(".claude")), managed: m.System(managed)}
-}
-
-// under joins parts to dir, and is empty, which no file is called, when dir is.
-func under(dir string, parts ...string) string {
-	if dir == "" {
-		return ""
-	}
-	return filepath.Join(dir, filepath.Join(parts...))
-}
-
-// note keeps err as a warning, unless the file is only absent, and reports
-// whether path was read.
-func (r *reader) note(path string, err error) bool {
-	if err == nil {
-		return true
-	}
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	return r.warnings.Note(path, err)
-}
-
-func (r *reader) warn(problems ...source.Problem) {
-	for _, problem := range problems {
-		r.note(problem.Source, problem)
-	}
-}
-
-// watch records a file whose change would alter the loadout, and returns it.
-func (r *reader) watch(path string) string {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	if path != "" {
-		r.watched = append(r.watched, path)
-	}
-	return path
+	return &reader{Reader: &scan.Reader{Machine: m}, config: Home(m), managed: m.System(managed)}
 }
 
 // object reads a JSON file that holds an object. Any other gives no value.
 func (r *reader) object(path string) source.Node {
 	root, err := readObject(path)
-	r.note(path, err)
+	r.Note(path, err)
 	return root
 }
 
@@ -119,20 +77,4 @@ func readObject(path string) (source.Node, error) {
 
 func newItem(name string, scope inventory.Scope, path string) inventory.Item {
 	return inventory.Item{Name: name, Host: machine.Claude, Scope: scope, State: inventory.Active, Source: path}
-}
-
-// parallel maps inputs to outputs, in order, on every core.
-func parallel[In, Out any](inputs []In, work func(In) Out) []Out {
-	outputs := make([]Out, len(inputs))
-	var taken atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(inputs)) {
-		workers.Go(func() {
-			for i := taken.Add(1) - 1; i < int64(len(inputs)); i = taken.Add(1) - 1 {
-				outputs[i] = work(inputs[i])
-			}
-		})
-	}
-	workers.Wait()
-	return outputs
 }

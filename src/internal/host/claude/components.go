@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/source"
 )
@@ -35,16 +36,16 @@ type candidate struct {
 }
 
 func (r *reader) components(plugins []plugin) (skills, agents, commands []inventory.Component) {
-	candidates := slices.Concat(parallel(r.places(plugins), r.candidates)...)
+	candidates := slices.Concat(scan.Parallel(r.places(plugins), r.candidates)...)
 	byKind := map[kind][]inventory.Component{}
-	for i, found := range parallel(candidates, r.readCandidate) {
+	for i, found := range scan.Parallel(candidates, r.readCandidate) {
 		byKind[candidates[i].kind] = append(byKind[candidates[i].kind], found...)
 	}
 	// Skills and commands share the names that follow a slash.
 	slashNames := map[string]inventory.Item{}
-	r.shadowComponents(byKind[skillKind], "skill", slashNames)
-	r.shadowComponents(byKind[commandKind], "skill or command", slashNames)
-	r.shadowComponents(byKind[agentKind], "agent", map[string]inventory.Item{})
+	r.Shadow(byKind[skillKind], "skill", slashNames)
+	r.Shadow(byKind[commandKind], "skill or command", slashNames)
+	r.Shadow(byKind[agentKind], "agent", map[string]inventory.Item{})
 	return byKind[skillKind], byKind[agentKind], byKind[commandKind]
 }
 
@@ -53,7 +54,7 @@ func (r *reader) places(plugins []plugin) []*place {
 	var places []*place
 	for _, kind := range []kind{skillKind, agentKind, commandKind} {
 		managed := []*place{{kind: kind, path: filepath.Join(r.managed, ".claude", string(kind)), scope: inventory.Managed}}
-		user := []*place{{kind: kind, path: under(r.config, string(kind)), scope: inventory.User}}
+		user := []*place{{kind: kind, path: scan.Under(r.config, string(kind)), scope: inventory.User}}
 		var project []*place
 		for _, dir := range r.Chain() {
 			if dir != r.Home {
@@ -79,10 +80,10 @@ func (r *reader) places(plugins []plugin) []*place {
 func (p plugin) paths(kind kind) []string {
 	var paths []string
 	if kind == skillKind || !p.manifest[string(kind)].Exists() {
-		paths = append(paths, under(p.Root, string(kind)))
+		paths = append(paths, scan.Under(p.Root, string(kind)))
 	}
 	for _, declared := range oneOrMany(p.manifest[string(kind)]) {
-		if path := under(p.Root, declared.Text()); declared.IsString() && !slices.Contains(paths, path) {
+		if path := scan.Under(p.Root, declared.Text()); declared.IsString() && !slices.Contains(paths, path) {
 			paths = append(paths, path)
 		}
 	}
@@ -97,7 +98,7 @@ func (r *reader) candidates(at *place) []candidate {
 		return []candidate{{at, at.path, name}}
 	}
 	var found []candidate
-	for _, file := range r.markdownFiles(at.path) {
+	for _, file := range r.MarkdownFiles(at.path) {
 		name := strings.ReplaceAll(filepath.ToSlash(strings.TrimSuffix(file, ".md")), "/", ":")
 		found = append(found, candidate{at, filepath.Join(at.path, file), name})
 	}
@@ -105,12 +106,12 @@ func (r *reader) candidates(at *place) []candidate {
 }
 
 func (r *reader) skillCandidates(at *place) []candidate {
-	if own := under(at.path, skillFile); at.plugin != nil && exists(own) {
+	if own := scan.Under(at.path, skillFile); at.plugin != nil && scan.Exists(own) {
 		return []candidate{{at, own, filepath.Base(at.path)}}
 	}
 	var found []candidate
-	for _, entry := range r.list(at.path) {
-		if folder := filepath.Join(at.path, entry.Name()); r.isFolder(folder, entry) {
+	for _, entry := range r.List(at.path) {
+		if folder := filepath.Join(at.path, entry.Name()); r.IsFolder(folder, entry) {
 			found = append(found, candidate{at, filepath.Join(folder, skillFile), entry.Name()})
 		}
 	}
@@ -121,7 +122,7 @@ const skillFile = "SKILL.md"
 
 func (r *reader) readCandidate(c candidate) []inventory.Component {
 	component, err := r.readComponent(c)
-	if r.note(c.file, err) {
+	if r.Note(c.file, err) {
 		return []inventory.Component{component}
 	}
 	if c.kind != skillKind || !source.Absent(err) {
@@ -129,7 +130,7 @@ func (r *reader) readCandidate(c candidate) []inventory.Component {
 	}
 	var nested []inventory.Component
 	group := filepath.Dir(c.file)
-	for _, entry := range r.list(group) {
+	for _, entry := range r.List(group) {
 		if component, err := r.readComponent(candidate{c.place, filepath.Join(group, entry.Name(), skillFile), entry.Name()}); err == nil {
 			component.State, component.Reason = inventory.Ignored, "Claude Code looks only one folder deep; move it up into "+r.Display(c.path)
 			nested = append(nested, component)
@@ -151,9 +152,9 @@ func (r *reader) readComponent(c candidate) (inventory.Component, error) {
 	}
 	switch front.Form {
 	case source.Loose:
-		r.warn(source.Problemf(c.file, "its frontmatter is not strict YAML, though Claude Code reads it; put quotes around values that hold a colon"))
+		r.Warn(source.Problemf(c.file, "its frontmatter is not strict YAML, though Claude Code reads it; put quotes around values that hold a colon"))
 	case source.Broken:
-		r.warn(source.Problemf(c.file, "its frontmatter is not YAML, so Claude Code ignores every field; check its quotes, brackets and indentation"))
+		r.Warn(source.Problemf(c.file, "its frontmatter is not YAML, so Claude Code ignores every field; check its quotes, brackets and indentation"))
 	}
 	if c.plugin != nil {
 		component.Name = c.plugin.prefix + ":" + component.Name
@@ -177,16 +178,5 @@ func describeAgent(agent *inventory.Component, front source.Frontmatter) {
 	agent.Name = cmp.Or(front.Text("name"), agent.Name)
 	if agent.Scope != inventory.FromPlugin && (front.Text("name") == "" || agent.Description == "") {
 		agent.Mark(inventory.Invalid, "an agent's file must open with frontmatter that has a name and a description")
-	}
-}
-
-func (r *reader) shadowComponents(components []inventory.Component, noun string, taken map[string]inventory.Item) {
-	for i := range components {
-		item := &components[i].Item
-		if winner, clash := taken[item.Name]; clash {
-			item.Mark(inventory.Shadowed, r.outranks(winner, noun))
-		} else if item.State == inventory.Active {
-			taken[item.Name] = *item
-		}
 	}
 }

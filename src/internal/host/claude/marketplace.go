@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"capscout/src/internal/host/scan"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/source"
 )
@@ -30,13 +31,13 @@ func Offers(m machine.Machine) map[string]string {
 }
 
 func (r *reader) pluginsFolder() string {
-	return cmp.Or(r.Abs(r.Setting("CLAUDE_CODE_PLUGIN_CACHE_DIR")), under(r.config, "plugins"))
+	return cmp.Or(r.Abs(r.Setting("CLAUDE_CODE_PLUGIN_CACHE_DIR")), scan.Under(r.config, "plugins"))
 }
 
 // marketplaces reads each list only when asked, since one can be large.
 func (r *reader) marketplaces() map[string]func() marketplace {
 	known := map[string]func() marketplace{}
-	for _, record := range r.object(under(r.pluginsFolder(), "known_marketplaces.json")).Members() {
+	for _, record := range r.object(scan.Under(r.pluginsFolder(), "known_marketplaces.json")).Members() {
 		known[record.Name] = sync.OnceValue(func() marketplace { return r.readMarketplace(record.Node) })
 	}
 	return known
@@ -44,7 +45,7 @@ func (r *reader) marketplaces() map[string]func() marketplace {
 
 func (r *reader) readMarketplace(record source.Node) marketplace {
 	location := record.Get("installLocation").Text()
-	list := under(location, ".claude-plugin", "marketplace.json")
+	list := scan.Under(location, ".claude-plugin", "marketplace.json")
 	if filepath.Ext(location) == ".json" || record.Get("source", "source").Text() == "url" {
 		list = location
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/source"
 	"capscout/src/internal/text"
@@ -27,7 +28,7 @@ type plugin struct {
 // plugins returns those that are installed for the start folder.
 func (r *reader) plugins() []plugin {
 	var found []inventory.Plugin
-	registry := r.watch(under(r.pluginsFolder(), "installed_plugins.json"))
+	registry := r.Watch(scan.Under(r.pluginsFolder(), "installed_plugins.json"))
 	for _, installs := range r.object(registry).Get("plugins").Members() {
 		if install, applies := r.applicableInstall(installs); applies {
 			found = append(found, install)
@@ -35,7 +36,7 @@ func (r *reader) plugins() []plugin {
 	}
 	found = append(found, r.skillsFolderPlugins()...)
 	enabled, markets, variables := r.merged("enabledPlugins"), r.marketplaces(), r.variables()
-	return parallel(found, func(install inventory.Plugin) plugin {
+	return scan.Parallel(found, func(install inventory.Plugin) plugin {
 		p := plugin{Plugin: install}
 		name, marketName, _ := strings.Cut(p.Name, "@")
 		var market marketplace
@@ -69,17 +70,17 @@ func (r *reader) applicableInstall(installs source.Member) (inventory.Plugin, bo
 }
 
 func (r *reader) skillsFolderPlugins() []inventory.Plugin {
-	skills := under(r.config, "skills")
-	return slices.Concat(parallel(r.list(skills), func(entry os.DirEntry) []inventory.Plugin {
+	skills := scan.Under(r.config, "skills")
+	return slices.Concat(scan.Parallel(r.List(skills), func(entry os.DirEntry) []inventory.Plugin {
 		root := filepath.Join(skills, entry.Name())
-		if !exists(manifestPath(root)) {
+		if !scan.Exists(manifestPath(root)) {
 			return nil
 		}
 		return []inventory.Plugin{{Item: newItem(entry.Name()+"@"+skillsFolderMarket, inventory.User, manifestPath(root)), Root: root}}
 	})...)
 }
 
-func manifestPath(root string) string { return under(root, ".claude-plugin", "plugin.json") }
+func manifestPath(root string) string { return scan.Under(root, ".claude-plugin", "plugin.json") }
 
 // applySwitch applies enabledPlugins: to be installed is not to be enabled.
 func (r *reader) applySwitch(p *plugin, setting source.Node) {
@@ -105,9 +106,9 @@ func (r *reader) readManifest(p *plugin, name string, market marketplace) {
 	case err == nil:
 		p.Source = path
 	case !source.Absent(err):
-		r.note(path, err)
+		r.Note(path, err)
 		p.Mark(inventory.Invalid, "its plugin.json cannot be read; mend it, or install the plugin again")
-	case !exists(p.Root):
+	case !scan.Exists(p.Root):
 		p.Mark(inventory.Invalid, "its folder is missing; install the plugin again")
 	default:
 		manifest = entry

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/source"
@@ -17,18 +18,18 @@ const maxBundleManifest = 4 << 20
 // pluginServers reads .mcp.json and then the manifest; the last of a name wins.
 func (r *reader) pluginServers(p plugin, variables map[string]string) []inventory.Server {
 	variables["CLAUDE_PLUGIN_ROOT"] = p.Root
-	variables["CLAUDE_PLUGIN_DATA"] = under(r.pluginsFolder(), "data", strings.ReplaceAll(p.Name, "@", "-"))
+	variables["CLAUDE_PLUGIN_DATA"] = scan.Under(r.pluginsFolder(), "data", strings.ReplaceAll(p.Name, "@", "-"))
 	variables["CLAUDE_PROJECT_DIR"] = r.Dir
 
-	servers := r.pluginServerFile(under(p.Root, ".mcp.json"), variables)
+	servers := r.pluginServerFile(scan.Under(p.Root, ".mcp.json"), variables)
 	for _, declared := range oneOrMany(p.manifest["mcpServers"]) {
-		path := under(p.Root, declared.Text())
+		path := scan.Under(p.Root, declared.Text())
 		switch extension := filepath.Ext(path); {
 		case declared.IsObject():
 			servers = append(servers, r.entries(declared, inventory.FromPlugin, variables)...)
 		case extension == ".mcpb", extension == ".dxt":
 			servers = append(servers, r.bundledServer(path, variables)...)
-		case path != under(p.Root, ".mcp.json"):
+		case path != scan.Under(p.Root, ".mcp.json"):
 			servers = append(servers, r.pluginServerFile(path, variables)...)
 		}
 	}
@@ -38,7 +39,7 @@ func (r *reader) pluginServers(p plugin, variables map[string]string) []inventor
 		server.Name = "plugin:" + p.prefix + ":" + server.Name
 		if server.State == inventory.Active {
 			if loser, clash := earlier[server.Name]; clash {
-				loser.Mark(inventory.Shadowed, r.outranks(server.Item, "server"))
+				loser.Mark(inventory.Shadowed, r.Outranks(server.Item, "server"))
 			}
 			earlier[server.Name] = server
 		}
@@ -59,7 +60,7 @@ func (r *reader) pluginServerFile(path string, variables map[string]string) []in
 // bundledServer reads the one server of an .mcpb file.
 func (r *reader) bundledServer(path string, variables map[string]string) []inventory.Server {
 	manifest, err := bundleManifest(path)
-	if !r.note(path, err) {
+	if !r.Note(path, err) {
 		return nil
 	}
 	item := newItem(manifest.Get("name").Text(), inventory.FromPlugin, path)

@@ -1,10 +1,10 @@
 package claude
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
 
+	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/source"
@@ -35,22 +35,22 @@ func (r *reader) servers(state state, plugins []plugin) []inventory.Server {
 // serverFile reads a file in the form of .mcp.json, and reports whether the
 // host accepts it.
 func (r *reader) serverFile(path string, scope inventory.Scope, variables map[string]string) ([]inventory.Server, bool) {
-	raw, err := source.Bytes(r.watch(path))
-	if !r.note(path, err) {
+	raw, err := source.Bytes(r.Watch(path))
+	if !r.Note(path, err) {
 		return nil, false
 	}
 	entries, err := wrappedEntries(path, raw)
 	if err != nil {
 		problem := source.AsProblem(path, err)
 		problem.Message += " (Claude Code loads none of its servers)"
-		r.warn(problem)
+		r.Warn(problem)
 	}
 	return r.entries(entries, scope, variables), err == nil
 }
 
 func (r *reader) entries(entries source.Node, scope inventory.Scope, variables map[string]string) []inventory.Server {
 	servers, problems := parseEntries(entries, scope, variables)
-	r.warn(problems...)
+	r.Warn(problems...)
 	return servers
 }
 
@@ -91,12 +91,8 @@ func (r *reader) shadow(servers []inventory.Server, approvals approvals) {
 			winners[server.Name] = server
 			continue
 		}
-		server.Mark(inventory.Shadowed, r.outranks(winner.Item, "server"))
+		server.Mark(inventory.Shadowed, r.Outranks(winner.Item, "server"))
 	}
-}
-
-func (r *reader) outranks(winner inventory.Item, noun string) string {
-	return fmt.Sprintf("the %s %s of this name in %s is used instead", winner.Scope, noun, r.Display(winner.Source))
 }
 
 // dropDuplicates hides a plugin's server that runs what an earlier one runs.
@@ -136,7 +132,7 @@ func (r *reader) misplacedServers() []inventory.Server {
 	}
 	addFiles := func(scope inventory.Scope, dir string, names ...string) {
 		for _, name := range names {
-			root, _ := readObject(under(dir, name))
+			root, _ := readObject(scan.Under(dir, name))
 			add(root.Get("mcpServers"), scope, "Claude Code does not read this file; "+remedy(scope))
 		}
 	}

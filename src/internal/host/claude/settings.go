@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/source"
 )
@@ -27,12 +28,12 @@ type settings []settingsFile
 func (r *reader) readSettings() settings {
 	var files settings
 	add := func(scope inventory.Scope, path string) {
-		if root := r.object(r.watch(path)); root.Exists() {
+		if root := r.object(r.Watch(path)); root.Exists() {
 			files = append(files, settingsFile{scope, root.Fields()})
 		}
 	}
 	dropIns := filepath.Join(r.managed, "managed-settings.d")
-	for _, entry := range slices.Backward(r.list(dropIns)) {
+	for _, entry := range slices.Backward(r.List(dropIns)) {
 		if strings.HasSuffix(entry.Name(), ".json") && !strings.HasPrefix(entry.Name(), ".") {
 			add(inventory.Managed, filepath.Join(dropIns, entry.Name()))
 		}
@@ -42,7 +43,7 @@ func (r *reader) readSettings() settings {
 	if project := filepath.Join(r.Dir, ".claude"); project != r.config {
 		add(inventory.Project, filepath.Join(project, "settings.json"))
 	}
-	add(inventory.User, under(r.config, "settings.json"))
+	add(inventory.User, scan.Under(r.config, "settings.json"))
 	return files
 }
 

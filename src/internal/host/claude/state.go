@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"capscout/src/internal/host/scan"
 	"capscout/src/internal/source"
 )
 
@@ -23,7 +24,7 @@ type state struct {
 }
 
 func (r *reader) readState() state {
-	file := r.watch(under(cmp.Or(r.Abs(r.Setting("CLAUDE_CONFIG_DIR")), r.Home), ".claude.json"))
+	file := r.Watch(scan.Under(cmp.Or(r.Abs(r.Setting("CLAUDE_CONFIG_DIR")), r.Home), ".claude.json"))
 	root, err := readObject(file)
 	for range tornReadRetries {
 		if problem, _ := errors.AsType[source.Problem](err); problem.Line == 0 {
@@ -35,7 +36,7 @@ func (r *reader) readState() state {
 	if err != nil && !source.Absent(err) {
 		problem := source.AsProblem(file, err)
 		problem.Message += " (it is unreadable, so user and local servers are unknown)"
-		r.warn(problem)
+		r.Warn(problem)
 	}
 	fields := root.Fields()
 	return state{userServers: fields["mcpServers"], project: r.projectRecord(fields["projects"]).Fields()}
@@ -53,7 +54,7 @@ func (r *reader) projectRecord(projects source.Node) source.Node {
 		}
 	}
 	if matches > 1 {
-		r.warn(found.Problemf("this project has %d records whose paths differ only in case or slashes, and Claude Code loads only one; move their servers into this one", matches))
+		r.Warn(found.Problemf("this project has %d records whose paths differ only in case or slashes, and Claude Code loads only one; move their servers into this one", matches))
 	}
 	return found
 }

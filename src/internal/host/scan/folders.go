@@ -1,4 +1,4 @@
-package claude
+package scan
 
 import (
 	"io/fs"
@@ -10,40 +10,49 @@ import (
 	"capscout/src/internal/source"
 )
 
-func exists(path string) bool {
+// Under joins parts to dir, and is empty, which no file is called, when dir is.
+func Under(dir string, parts ...string) string {
+	if dir == "" {
+		return ""
+	}
+	return filepath.Join(dir, filepath.Join(parts...))
+}
+
+// Exists reports whether path leads anywhere.
+func Exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
 }
 
-// list returns a folder's entries by name, and none when it is absent.
-func (r *reader) list(dir string) []os.DirEntry {
+// List returns a folder's entries by name, and none when it is absent.
+func (r *Reader) List(dir string) []os.DirEntry {
 	entries, err := os.ReadDir(dir)
-	r.note(dir, err)
+	r.Note(dir, err)
 	return entries
 }
 
-// isFolder sees through a link, and reports one that leads nowhere.
-func (r *reader) isFolder(path string, entry os.DirEntry) bool {
+// IsFolder sees through a link, and reports one that leads nowhere.
+func (r *Reader) IsFolder(path string, entry os.DirEntry) bool {
 	if entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) == 0 { // a Windows junction is irregular
 		return entry.IsDir()
 	}
 	info, err := os.Stat(path)
 	if err != nil {
-		r.warn(source.Problemf(path, "is a link that leads nowhere; mend or remove it"))
+		r.Warn(source.Problemf(path, "is a link that leads nowhere; mend or remove it"))
 	}
 	return err == nil && info.IsDir()
 }
 
-// markdownFiles returns the .md files in and below dir, relative to it.
-func (r *reader) markdownFiles(dir string) []string {
+// MarkdownFiles returns the .md files in and below dir, relative to it.
+func (r *Reader) MarkdownFiles(dir string) []string {
 	var files []string
 	var visited []string // real paths, so that links cannot lead in circles
 	var walk func(relative string)
 	walk = func(relative string) {
-		for _, entry := range r.list(under(dir, relative)) {
+		for _, entry := range r.List(Under(dir, relative)) {
 			child := filepath.Join(relative, entry.Name())
 			path := filepath.Join(dir, child)
-			if !r.isFolder(path, entry) {
+			if !r.IsFolder(path, entry) {
 				if strings.HasSuffix(child, ".md") {
 					files = append(files, child)
 				}

@@ -1,0 +1,98 @@
+// Package scan is what the readers of all hosts share: reading files and
+// folders so that one fault becomes a warning and the rest is still read.
+package scan
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/machine"
+	"capscout/src/internal/source"
+)
+
+// Reader is one look at a host's files. Its methods may run in parallel.
+type Reader struct {
+	machine.Machine
+
+	mutex    sync.Mutex
+	warnings source.Problems
+	watched  []string
+}
+
+// Note keeps err as a warning, unless the file is only absent, and reports
+// whether path was read.
+func (r *Reader) Note(path string, err error) bool {
+	if err == nil {
+		return true
+	}
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return r.warnings.Note(path, err)
+}
+
+// Warn keeps warnings.
+func (r *Reader) Warn(problems ...source.Problem) {
+	for _, problem := range problems {
+		r.Note(problem.Source, problem)
+	}
+}
+
+// Watch records a file whose change would alter the loadout, and returns it.
+func (r *Reader) Watch(path string) string {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if path != "" {
+		r.watched = append(r.watched, path)
+	}
+	return path
+}
+
+// Finish adds the warnings and the watched files to a loadout, in an order
+// that does not depend on which read ended first.
+func (r *Reader) Finish(loadout inventory.Loadout) inventory.Loadout {
+	slices.SortFunc(r.warnings, func(a, b source.Problem) int {
+		return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Message, b.Message))
+	})
+	slices.Sort(r.watched)
+	loadout.Warnings, loadout.Watch = slices.Compact(r.warnings), slices.Compact(r.watched)
+	return loadout
+}
+
+// Outranks is the reason given to an item that winner shadows.
+func (r *Reader) Outranks(winner inventory.Item, noun string) string {
+	return fmt.Sprintf("the %s %s of this name in %s is used instead", winner.Scope, noun, r.Display(winner.Source))
+}
+
+// Shadow lets the first active component of each name hide the later ones.
+// Kinds that share their names share taken.
+func (r *Reader) Shadow(components []inventory.Component, noun string, taken map[string]inventory.Item) {
+	for i := range components {
+		item := &components[i].Item
+		if winner, clash := taken[item.Name]; clash {
+			item.Mark(inventory.Shadowed, r.Outranks(winner, noun))
+		} else if item.State == inventory.Active {
+			taken[item.Name] = *item
+		}
+	}
+}
+
+// Parallel maps inputs to outputs, in order, on every core.
+func Parallel[In, Out any](inputs []In, work func(In) Out) []Out {
+	outputs := make([]Out, len(inputs))
+	var taken atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(inputs)) {
+		workers.Go(func() {
+			for i := taken.Add(1) - 1; i < int64(len(inputs)); i = taken.Add(1) - 1 {
+				outputs[i] = work(inputs[i])
+			}
+		})
+	}
+	workers.Wait()
+	return outputs
+}
