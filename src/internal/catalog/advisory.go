@@ -1,0 +1,109 @@
+package catalog
+
+import (
+	_ "embed" // for go:embed
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/BurntSushi/toml"
+	"github.com/Masterminds/semver/v3"
+
+	"capscout/src/internal/launch"
+)
+
+var (
+	//go:embed data/advisories.toml
+	advisoriesTOML string
+	//go:embed data/malicious.toml
+	maliciousTOML string
+)
+
+// Advisory is what is known against some versions of a package.
+type Advisory struct {
+	Packages   []string `toml:"packages"`
+	ID         string   `toml:"id"`
+	Affected   []string `toml:"affected"`
+	Fixed      []string `toml:"fixed"`
+	NoLaterFix bool     `toml:"no_later_fix"`
+	Note       string   `toml:"note"`
+	Successor  string   `toml:"successor"`
+	Evidence   string   `toml:"evidence"`
+}
+
+// AdvisoryList is a set of advisories by kind.
+type AdvisoryList struct {
+	Date       string     `toml:"date"`
+	Malicious  []Advisory `toml:"malicious"`
+	Vulnerable []Advisory `toml:"vulnerable"`
+	Deprecated []Advisory `toml:"deprecated"`
+}
+
+var (
+	maliciousList = sync.OnceValue(func() AdvisoryList { return parseAdvisories(maliciousTOML) })
+	wholeList     = sync.OnceValue(func() AdvisoryList { return parseAdvisories(advisoriesTOML + maliciousTOML) })
+)
+
+func parseAdvisories(content string) AdvisoryList {
+	var list AdvisoryList
+	if _, err := toml.Decode(content, &list); err != nil {
+		panic(err) // embedded, and checked by the tests
+	}
+	return list
+}
+
+// Advisories returns every advisory.
+func Advisories() AdvisoryList { return wholeList() }
+
+// Malicious returns the reports of malice against a package. It parses nothing
+// for a package that the list never mentions.
+func Malicious(pkg launch.Package) []Advisory {
+	if !strings.Contains(maliciousTOML, `"`+pkg.ID()+`"`) {
+		return nil
+	}
+	return maliciousList().For(pkg).Malicious
+}
+
+// For returns the advisories that apply to what the package would run.
+func (l AdvisoryList) For(pkg launch.Package) AdvisoryList {
+	matching := func(all []Advisory) []Advisory {
+		return slices.DeleteFunc(slices.Clone(all), func(a Advisory) bool { return !a.affects(pkg) })
+	}
+	return AdvisoryList{Date: l.Date, Malicious: matching(l.Malicious), Vulnerable: matching(l.Vulnerable), Deprecated: matching(l.Deprecated)}
+}
+
+// All returns the advisories of every kind, worst first.
+func (l AdvisoryList) All() []Advisory { return slices.Concat(l.Malicious, l.Vulnerable, l.Deprecated) }
+
+// Reported is true when the evidence is second-hand.
+func (a Advisory) Reported() bool { return a.Evidence == "reported" }
+
+// FixFor returns the first fixed release above the package's own.
+func (a Advisory) FixFor(pkg launch.Package) (string, bool) {
+	current, known := pkg.Release()
+	for _, fixed := range a.Fixed {
+		if version, ok := launch.ParseVersion(fixed); ok && (!known || version.GreaterThan(current)) {
+			return fixed, true
+		}
+	}
+	return "", false
+}
+
+func (a Advisory) affects(pkg launch.Package) bool {
+	if !slices.Contains(a.Packages, pkg.ID()) {
+		return false
+	}
+	release, known := pkg.Release()
+	if len(a.Affected) == 0 || !known {
+		// An entry that is not pinned runs the newest release.
+		return len(a.Affected) == 0 || a.NoLaterFix
+	}
+	return slices.ContainsFunc(a.Affected, func(versions string) bool {
+		affected, err := semver.NewConstraint(versions)
+		if err != nil {
+			return false
+		}
+		affected.IncludePrerelease = true
+		return affected.Check(release)
+	})
+}

@@ -1,0 +1,113 @@
+package launch
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// credentialPatterns recognise credentials in text. They err towards silence,
+// since a false alarm costs trust. Nothing relies on them to keep a secret out
+// of the output: Summary and Masked show only what is known to be safe.
+type credentialPatterns struct {
+	token, userinfo, assignment, scheme, standIn, harmless, nameWord *regexp.Regexp
+}
+
+var patterns = sync.OnceValue(func() credentialPatterns {
+	return credentialPatterns{
+		token: regexp.MustCompile(`(?:^|[^\w-])((?:gh[pousr]_|github_pat_|glpat-|glsa_|sk-|[sr]k_(?:live|test)_|xox[abeps]-|npm_|pypi-|hf_|re_|sbp_|ntn_|lin_api_|sntry[su]_|pcsk_|tvly-|ctx7sk-|figd_|dop_v1_)[\w-]{20,}` +
+			`|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{35}|eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]+|-----BEGIN [A-Z ]*PRIVATE KEY)`),
+		userinfo:   regexp.MustCompile(`(?:://[^\s/:@]*|^\w+):([^\s/]+)@(?:[\w.\[\x00-]+(?:[:/?,]|$)|tcp\()`),
+		assignment: regexp.MustCompile(`(?:^|[\s;&?{,"'=])([\w.-]+)["']?\s*(?:=|:\s|:["'])\s*["']?((?i:bearer |basic |token |apikey )?[^\s"'&;,=]+)`),
+		scheme:     regexp.MustCompile(`(?i)^(?:bearer|basic|token|apikey|sentry-bearer)(?:\s+|$)`),
+		standIn:    regexp.MustCompile(`(?i)^[<\[{%$]|^(?:your|my|insert|enter|put|paste|replace|change)[-_ ]?(?:me|with|your|api|token|key|secret|password|[a-z]+[-_ ](?:api|token|key|access|personal))|your[-_ ]|[-_ ]here$|xxx|\*\*\*|\.\.\.|placeholder|^(?:todo|redacted|dummy)$`),
+		harmless:   regexp.MustCompile(`(?i)^(?:true|false|yes|no|on|off|none|null|auto|oauth2?|jwt|required|optional|enabled|disabled|\d{1,5})$|^(?:[.~]*[/\\]|[a-z]:[/\\]|[a-z][\w+.-]*://|arn:)|\.(?:json|pem|key|p12|p8|txt|ya?ml|toml|env|crt|pub)$`),
+		nameWord:   regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`),
+	}
+})
+
+// variableMark stands where a placeholder stood while text is examined.
+const variableMark = "\x00"
+
+// Words in the name of a variable, header or flag.
+const (
+	secretWords = "token secret password passwd passphrase pwd pass pat apikey key auth authorization bearer credential credentials cookie sig"
+	// A name that ends so holds a fact about a secret.
+	aboutWords = "file path dir folder url uri endpoint id name type mode method scheme provider header env var limit ttl expiry " +
+		"host port user username email domain region scope scopes issuer audience prefix source database db mechanism enabled store command vault"
+	// A name with one of these holds no secret at all.
+	openWords = "public publishable anon max no skip use enable disable allow require sort partition primary project cache space issue team idempotency routing"
+)
+
+func nameWords(name string) []string {
+	return strings.Fields(strings.ToLower(strings.Join(patterns().nameWord.FindAllString(name, -1), " ")))
+}
+
+// namesSecret reports whether a name such as API_KEY or --password promises one.
+func namesSecret(name string) bool {
+	words := nameWords(name)
+	return slices.ContainsFunc(words, isSecretWord) && !listed(aboutWords, words[len(words)-1]) &&
+		!slices.ContainsFunc(words, func(word string) bool { return listed(openWords, word) })
+}
+
+// The suffixes catch PGPASSWORD and its like.
+func isSecretWord(word string) bool {
+	return listed(secretWords, word) || strings.HasSuffix(word, "password") || strings.HasSuffix(word, "token") || strings.HasSuffix(word, "secret")
+}
+
+// namesConnection reports whether a variable holds a connection string, which
+// usually has a password in it.
+func namesConnection(name string) bool {
+	joined := strings.Join(nameWords(name), "")
+	return slices.ContainsFunc([]string{"dsn", "connectionstring", "databaseurl", "databaseuri", "dburl", "postgresurl", "mysqlurl", "mongodburi", "mongouri"},
+		func(ending string) bool { return strings.HasSuffix(joined, ending) })
+}
+
+// secretSlots returns the stretches of value that stand where a secret goes.
+func secretSlots(name, value string) []string {
+	var slots []string
+	if namesSecret(name) || strings.HasPrefix(value, "Bearer ") {
+		slots = append(slots, value)
+	}
+	for _, match := range patterns().userinfo.FindAllStringSubmatch(value, -1) {
+		if !strings.Contains(value, "@sha256:") {
+			slots = append(slots, match[1])
+		}
+	}
+	for _, match := range patterns().assignment.FindAllStringSubmatch(value, -1) {
+		if namesSecret(match[1]) {
+			slots = append(slots, match[2])
+		}
+	}
+	return slots
+}
+
+// IsCredential reports whether value, kept under name, holds a literal secret.
+func (d Dialect) IsCredential(name, value string) bool {
+	value = d.replace(value, func(r reference) string {
+		if r.fallback == "" {
+			return variableMark
+		}
+		name = strongerName(name, r, value)
+		return r.fallback
+	})
+	p := patterns()
+	for _, match := range p.token.FindAllStringSubmatch(value, -1) {
+		if !p.standIn.MatchString(match[1]) && strings.ContainsAny(match[1], "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ") {
+			return true
+		}
+	}
+	return slices.ContainsFunc(secretSlots(name, value), func(slot string) bool {
+		slot = strings.TrimSpace(p.scheme.ReplaceAllString(slot, ""))
+		return slot != "" && slot != name && !strings.Contains(slot, variableMark) && !p.standIn.MatchString(slot) && !p.harmless.MatchString(slot)
+	})
+}
+
+// strongerName lets ${API_KEY:-abc} give its own name to its default.
+func strongerName(name string, r reference, value string) string {
+	if r.written == value && namesSecret(r.name) {
+		return r.name
+	}
+	return name
+}

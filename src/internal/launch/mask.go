@@ -1,0 +1,88 @@
+package launch
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+const mask = "***"
+
+// Masked returns a copy that may be shown. It keeps what cannot be a secret:
+// the program, the package, flag names, placeholders, the URL's host, and any
+// value that is among the public ones. All else becomes ***.
+func (s Spec) Masked(public ...string) Definition {
+	d := s.definition()
+	shown := func(value string) string {
+		if slices.Contains(public, value) {
+			return value
+		}
+		return d.Dialect.maskValue(value)
+	}
+	masked := Definition{Transport: d.Transport, Env: maskMap(d.Env, shown), Headers: maskMap(d.Headers, shown)}
+	if d.Transport != Stdio {
+		masked.URL = shown(d.URL)
+		if u := s.url(); masked.URL == mask && u.Host != "" {
+			masked.URL = u.Scheme + "://" + u.Hostname() + "/" + mask
+		}
+		return masked
+	}
+	masked.Command = cmp.Or(s.Summary().Program, mask)
+	call, hasPackage := d.invocation()
+	for i, arg := range d.Args {
+		flag, value, joined := strings.Cut(arg, "=")
+		switch {
+		case hasPackage && i == call.spelled.arg && arg != call.spelled.text:
+			arg = mask + " " + call.spelled.text + " " + mask
+		case hasPackage && (i == call.spelled.arg || arg == call.pkg.Version || i < call.spelled.arg && isRunnerWord(arg)):
+		case isFlagName(arg), d.flagBefore(i) == "-e" && isVariableName(arg):
+		case joined && (isFlagName(flag) || d.flagBefore(i) == "-e" && isVariableName(flag)):
+			arg = flag + "=" + shown(value)
+		default:
+			arg = shown(arg)
+		}
+		masked.Args = append(masked.Args, arg)
+	}
+	return masked
+}
+
+// maskValue keeps a value that is one placeholder, with or without "Bearer".
+func (d Dialect) maskValue(value string) string {
+	bare := strings.TrimPrefix(value, "Bearer ")
+	r, isReference := d.referenceAt(bare)
+	switch {
+	case value == "", isReference && r.written == bare && r.fallback == "":
+		return value
+	case isReference && r.written == bare:
+		return strings.TrimSuffix(value, r.fallback+"}") + mask + "}"
+	}
+	return mask
+}
+
+func maskMap(values map[string]string, shown func(string) string) map[string]string {
+	masked := make(map[string]string, len(values))
+	for key, value := range values {
+		masked[maskKey(key)] = shown(value)
+	}
+	return masked
+}
+
+// maskKey hides a key into which a whole assignment or header was pasted.
+func maskKey(key string) string {
+	if consistsOf(key, "_-.") {
+		return key
+	}
+	return mask
+}
+
+// isFlagName is strict, because some programs take -pSECRET.
+func isFlagName(arg string) bool {
+	if long, isLong := strings.CutPrefix(arg, "--"); isLong {
+		return long == "" || consistsOf(long, "-") && !strings.ContainsAny(long, "0123456789")
+	}
+	return len(arg) <= 3 && strings.HasPrefix(arg, "-")
+}
+
+func isRunnerWord(arg string) bool {
+	return arg == "/c" || slices.ContainsFunc(runners, func(r runner) bool { return listed(strings.Join(r.calls, " "), arg) })
+}

@@ -1,0 +1,33 @@
+package launch
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+)
+
+// Release returns the one release that the entry is pinned to, where its
+// version can be ordered.
+func (p Package) Release() (*semver.Version, bool) {
+	if !p.Exact() {
+		return nil, false
+	}
+	return ParseVersion(p.Version)
+}
+
+// ParseVersion reads semantic and calendar versions, and Python's spellings of
+// a pre-release (2.0.0b14) or a post-release (1.0.post1).
+func ParseVersion(version string) (*semver.Version, bool) {
+	version = strings.TrimLeft(version, "=v")
+	if i := strings.IndexFunc(version, func(c rune) bool { return c != '.' && (c < '0' || c > '9') }); i > 0 && version[i] >= 'a' {
+		release, suffix := strings.TrimSuffix(version[:i], "."), version[i:]
+		label := strings.TrimRight(suffix, "0123456789")
+		version = release + "-" + label + "." + cmp.Or(suffix[len(label):], "0")
+		if label == "post" {
+			version = release
+		}
+	}
+	parsed, err := semver.NewVersion(version)
+	return parsed, err == nil
+}
