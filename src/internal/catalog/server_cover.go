@@ -12,7 +12,9 @@ type Equivalents struct {
 	// Packages are written ecosystem:name. One with a version is another pinned
 	// form of this same server.
 	Packages []string `toml:"packages"`
-	URLs     []string `toml:"urls"`     // a host with an optional path
+	// URLs are a host with an optional path, or a path alone for a product that
+	// people host themselves.
+	URLs     []string `toml:"urls"`
 	Programs []string `toml:"programs"` // the server installed by hand
 	// Mentions tells apart the uses of a package or program that does several
 	// jobs: an entry that runs it must also mention one of these words.
@@ -20,30 +22,33 @@ type Equivalents struct {
 }
 
 // CoveredBy reports whether a configured server already does this one's job.
-func (s Server) CoveredBy(spec launch.Spec) bool {
-	same := s.Equivalents
-	if slices.ContainsFunc(same.URLs, spec.Calls) {
-		return true
-	}
+func (s Server) CoveredBy(spec launch.Spec) bool { return s.CoveredByNamed("", spec) }
 
-	if s.Entry.Spec().Fingerprint() == spec.Fingerprint() || s.Entry.Hosted() && spec.Calls(s.Entry.address()) {
+// CoveredByNamed is CoveredBy, where the server's name may supply a mention that
+// its entry lacks. A name alone never covers anything.
+func (s Server) CoveredByNamed(name string, spec launch.Spec) bool {
+	mentioned := func(word string) bool { return spec.Mentions(word) || strings.Contains(strings.ToLower(name), word) }
+	words := s.Equivalents.Mentions
+	return s.sameSoftware(spec) && (len(words) == 0 || slices.ContainsFunc(words, mentioned))
+}
+
+func (s Server) sameSoftware(spec launch.Spec) bool {
+	calls := func(address string) bool { return spec.Calls(address) || spec.CallsPath(address) }
+	if slices.ContainsFunc(s.Equivalents.URLs, calls) || s.Entry.Hosted() && spec.Calls(s.Entry.address()) {
 		return true
 	}
-	pkg, _ := spec.Package()
-	if _, pinned := s.Pin(pkg); pinned || slices.ContainsFunc(same.Programs, spec.Runs) {
-		return len(same.Mentions) == 0 || slices.ContainsFunc(same.Mentions, spec.Mentions)
+	// A fetched package goes by its identity alone, since look-alikes take the
+	// names of vendors' programs.
+	if pkg, fetched := spec.Package(); fetched {
+		return slices.ContainsFunc(s.packages(), func(known launch.Package) bool { return known.ID() == pkg.ID() })
 	}
-	return slices.ContainsFunc(same.packages(), func(other launch.Package) bool { return other.ID() == pkg.ID() })
+	return slices.ContainsFunc(s.Equivalents.Programs, spec.Runs) || s.Entry.Spec().Fingerprint() == spec.Fingerprint()
 }
 
 // Pins returns the packages whose version the catalog vouches for: the entry's
 // own first, then the server's other forms.
 func (s Server) Pins() []launch.Package {
-	pins := s.Equivalents.packages()
-	if own, ok := s.Entry.Spec().Package(); ok {
-		pins = slices.Insert(pins, 0, own)
-	}
-	return slices.DeleteFunc(pins, func(pin launch.Package) bool { return pin.Version == "" && pin.Digest == "" })
+	return slices.DeleteFunc(s.packages(), func(pin launch.Package) bool { return pin.Version == "" && pin.Digest == "" })
 }
 
 // Pin returns pkg at the version that the catalog has for it.
@@ -56,9 +61,12 @@ func (s Server) Pin(pkg launch.Package) (launch.Package, bool) {
 	return launch.Package{}, false
 }
 
-func (e Equivalents) packages() []launch.Package {
+func (s Server) packages() []launch.Package {
 	var packages []launch.Package
-	for _, written := range e.Packages {
+	if own, ok := s.Entry.Spec().Package(); ok {
+		packages = append(packages, own)
+	}
+	for _, written := range s.Equivalents.Packages {
 		if pkg, ok := parseEquivalent(written); ok {
 			packages = append(packages, pkg)
 		}
@@ -69,7 +77,7 @@ func (e Equivalents) packages() []launch.Package {
 func parseEquivalent(written string) (launch.Package, bool) {
 	prefix, spec, _ := strings.Cut(written, ":")
 	ecosystem := launch.Ecosystem(prefix)
-	if !slices.Contains([]launch.Ecosystem{launch.NPM, launch.PyPI, launch.NuGet, launch.Image, launch.DotnetTool}, ecosystem) {
+	if !slices.Contains([]launch.Ecosystem{launch.NPM, launch.PyPI, launch.NuGet, launch.Image}, ecosystem) {
 		return launch.Package{}, false
 	}
 	return launch.ParsePackage(ecosystem, spec)

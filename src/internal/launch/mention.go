@@ -35,3 +35,9 @@ func (s Spec) Runs(call string) bool {
 	}
 	return true
 }
+
+// CallsPath reports whether the entry's URL, on whatever host, ends in path.
+func (s Spec) CallsPath(path string) bool {
+	address, _, _ := strings.Cut(s.definition().URL, "?")
+	return strings.HasPrefix(path, "/") && strings.HasSuffix(strings.TrimSuffix(address, "/"), path)
+}
