@@ -66,7 +66,7 @@ func run(args []string) error {
 	parser, err := kong.New(&flags,
 		kong.Name("capscout"),
 		kong.Description("Know what your agent can use, and add MCP servers pinned and with consent."),
-		kong.Vars{"version": "capscout " + version},
+		kong.Vars{"version": versionLine()},
 		kong.ExplicitGroups([]kong.Group{
 			{Key: "have", Title: "What can the agent use here?"},
 			{Key: "need", Title: "Which of that covers what I need?"},

@@ -1,3 +1,6 @@
 package cli
 
-const version = "0.1.0"
+import manifest "capscout/.claude-plugin"
+
+// versionLine is what --version prints.
+func versionLine() string { return "capscout " + manifest.Version() }
