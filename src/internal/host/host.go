@@ -2,7 +2,6 @@
 package host
 
 import (
-	"cmp"
 	"os"
 	"slices"
 
@@ -60,9 +59,5 @@ func reader(host machine.Host) (home func(machine.Machine) string, read func(mac
 	case machine.OpenCode:
 		return opencode.Home, opencode.Read
 	}
-	return claudeHome, claude.Read
-}
-
-func claudeHome(m machine.Machine) string {
-	return cmp.Or(m.Abs(m.Setting("CLAUDE_CONFIG_DIR")), m.InHome(".claude"))
+	return claude.Home, claude.Read
 }

@@ -72,12 +72,15 @@ func (r *Reader) Outranks(winner inventory.Item, noun string) string {
 // Kinds that share their names share taken.
 func (r *Reader) Shadow(components []inventory.Component, noun string, taken map[string]inventory.Item) {
 	for i := range components {
-		item := &components[i].Item
-		if winner, clash := taken[item.Name]; clash {
-			item.Mark(inventory.Shadowed, r.Outranks(winner, noun))
-		} else if item.State == inventory.Active {
-			taken[item.Name] = *item
-		}
+		r.claim(taken, &components[i].Item, noun)
+	}
+}
+
+func (r *Reader) claim(taken map[string]inventory.Item, item *inventory.Item, noun string) {
+	if winner, clash := taken[item.Name]; clash {
+		item.Mark(inventory.Shadowed, r.Outranks(winner, noun))
+	} else if item.State == inventory.Active {
+		taken[item.Name] = *item
 	}
 }
 

@@ -1,0 +1,54 @@
+package scan
+
+import (
+	"capscout/src/internal/launch"
+	"capscout/src/internal/source"
+)
+
+// Stdio reads the command, args and env of a JSON entry, as far as it can, and
+// says what is wrong with them.
+func Stdio(fields map[string]source.Node) (d launch.Definition, fault string) {
+	var argsOK, envOK bool
+	d.Transport, d.Command = launch.Stdio, fields["command"].Text()
+	d.Args, argsOK = fields["args"].Strings()
+	d.Env, envOK = fields["env"].StringMap()
+	switch {
+	case d.Command == "":
+		fault = `its "command" is missing or is not a string; name the program to run`
+	case !argsOK:
+		fault = `its "args" must be an array of strings; write them as ["a", "b"]`
+	case !envOK:
+		fault = `its "env" must be an object of strings; put quotes around each value`
+	}
+	return d, fault
+}
+
+// Remote is Stdio for an entry's url and headers.
+func Remote(fields map[string]source.Node, transport launch.Transport) (d launch.Definition, fault string) {
+	var headersOK bool
+	d.Transport, d.URL = transport, fields["url"].Text()
+	d.Headers, headersOK = fields["headers"].StringMap()
+	switch {
+	case !fields["url"].IsString():
+		fault = `its "url" is missing or is not a string; give the server's address`
+	case !headersOK:
+		fault = `its "headers" must be an object of strings; put quotes around each value`
+	}
+	return d, fault
+}
+
+// OneOrMany reads a key that holds a value or an array of them.
+func OneOrMany(value source.Node) []source.Node {
+	if value.IsArray() || !value.Exists() {
+		return value.Items()
+	}
+	return []source.Node{value}
+}
+
+// Unwrap returns the servers of a file in which the mcpServers key is optional.
+func Unwrap(root source.Node) source.Node {
+	if wrapped := root.Get("mcpServers"); wrapped.Exists() {
+		return wrapped
+	}
+	return root
+}
