@@ -86,14 +86,14 @@ func (ss Servers) first(matches func(Server) bool) (Server, bool) {
 // parseServers decodes each [[servers]] table on its own, so that a fault of
 // any kind, syntax included, costs only that definition.
 func parseServers(path, content string, userDefined bool, problems *source.Problems) Servers {
-	tables := splitServerTables(content)
+	tables := splitTables(content, "[[servers]]")
 	if len(tables) > maxServersPerFile+1 {
 		problems.Note(path, source.Problemf(path, "has more than %d servers, so it was not read; remove some", maxServersPerFile))
 		return nil
 	}
 	var servers Servers
 	for _, table := range tables {
-		decoded, err := table.decode(path)
+		decoded, err := decodeServers(path, table)
 		problems.Note(path, err)
 		for _, server := range decoded {
 			server.UserDefined = userDefined
@@ -112,41 +112,16 @@ func parseServers(path, content string, userDefined bool, problems *source.Probl
 	return servers
 }
 
-// serverTable is the text from one [[servers]] header to the next.
-type serverTable struct {
-	line int
-	text string
-}
-
-// splitServerTables returns first whatever stands before the first header.
-func splitServerTables(content string) []serverTable {
-	var tables []serverTable
-	start, end, startLine, line, inString := 0, 0, 1, 1, false
-	for current := range strings.Lines(content) {
-		if !inString && strings.HasPrefix(strings.TrimSpace(current), "[[servers]]") {
-			tables = append(tables, serverTable{startLine, content[start:end]})
-			start, startLine = end, line
-		}
-		if (strings.Count(current, `"""`)+strings.Count(current, `'''`))%2 == 1 {
-			inString = !inString
-		}
-		end, line = end+len(current), line+1
-	}
-	return append(tables, serverTable{startLine, content[start:]})
-}
-
-func (t serverTable) decode(path string) (Servers, error) {
+func decodeServers(path string, t table) (Servers, error) {
 	var file struct {
 		Servers Servers `toml:"servers"`
 	}
-	meta, err := source.ParseTOML(path, t.text, &file)
-	if err != nil {
-		// Again, at its place in the file, for the right line number.
-		_, err = source.ParseTOML(path, strings.Repeat("\n", t.line-1)+t.text, &file)
-		return nil, err
+	unknown, err := t.decode(path, &file)
+	if unknown != "" {
+		return nil, source.ProblemAt(path, t.line, 0, "the definition that starts here has the unknown key %s; docs/servers.md lists the keys of a [[servers]] table", unknown)
 	}
-	if unknown := meta.Undecoded(); len(unknown) > 0 {
-		return nil, source.ProblemAt(path, t.line, 0, "the definition that starts here has the unknown key %s; docs/servers.md lists the keys of a [[servers]] table", text.Name(unknown[0].String()))
+	if err != nil {
+		return nil, err
 	}
 	return file.Servers, nil
 }
