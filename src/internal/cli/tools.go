@@ -1,3 +1,146 @@
 package cli
 
-type toolsCmd struct{}
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+	"time"
+
+	manifest "capscout/.claude-plugin"
+	"capscout/src/internal/host"
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/probe"
+	"capscout/src/internal/report"
+	"capscout/src/internal/source"
+	"capscout/src/internal/text"
+)
+
+type toolsCmd struct {
+	Servers  []string      `arg:"" help:"Show these servers' tools in full, and probe no others." name:"server" optional:""`
+	Probe    bool          `help:"Start or call the active servers and ask them. Containers, OAuth bridges and downloads need the server's name."`
+	From     string        `help:"Read mcp__server__tool names, one a line, from this file, or from stdin with -." placeholder:"FILE"`
+	Timeout  time.Duration `help:"Give each probed server this long (default: 20s, or 5m where it may download)." placeholder:"TIME"`
+	Deadline time.Duration `help:"Give the whole probe this long (default: three times the timeout)." placeholder:"TIME"`
+	hostFlag
+	configFlag
+}
+
+func (toolsCmd) Help() string {
+	return example("tools", "tools --probe", "tools --probe github --timeout 2m", "tools --from names.txt")
+}
+
+func (c toolsCmd) Validate() error {
+	if c.Timeout < 0 || c.Deadline < 0 {
+		return errors.New("--timeout and --deadline take a positive time, such as 30s")
+	}
+	return nil
+}
+
+func (c toolsCmd) Run(a *app) error {
+	loadout := host.Read(a.machine, c.chosen(a.machine))
+	a.warn(loadout.Warnings...)
+	survey := probe.Begin(a.machine, a.data, loadout)
+	if err := c.give(a, survey); err != nil {
+		return err
+	}
+	if _, err := c.pick(survey.Toolsets(), loadout); err != nil {
+		return err
+	}
+	if c.Probe {
+		if err := c.probe(a, survey); err != nil {
+			return err
+		}
+	}
+	sets := survey.Toolsets()
+	aggregator, saved := c.save(a, survey, sets)
+	shown, err := c.pick(sets, loadout)
+	if err != nil {
+		return err
+	}
+	return a.emit(probe.NewExport(a.machine.Now(), aggregator, shown), func(page *report.Page) {
+		page.Tools(report.ToolsView{Host: loadout.Host, Sets: shown, InFull: len(c.Servers) > 0, Probed: c.Probe, Given: c.From != "", Saved: saved})
+	})
+}
+
+func (c toolsCmd) give(a *app, survey *probe.Survey) error {
+	switch c.From {
+	case "":
+		survey.AwaitSession()
+		return nil
+	case "-":
+		return survey.Give("stdin", a.stdin)
+	}
+	file, _, err := source.Open(a.machine.Abs(c.From))
+	if source.Absent(err) {
+		return source.Problemf(c.From, "does not exist; name a file of tool names, or - for stdin")
+	}
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return survey.Give(c.From, file)
+}
+
+func (c toolsCmd) probe(a *app, survey *probe.Survey) error {
+	// The servers are in groups of their own, which the terminal's signals miss.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	defer stop()
+	survey.Probe(ctx, probe.Request{
+		Named: c.Servers, Timeout: c.Timeout, Deadline: c.Deadline, Version: manifest.Version(),
+		Progress: func(done, total int, last inventory.Toolset) {
+			_ = a.show(a.stderr, func(page *report.Page) { page.ProbeProgress(done, total, last) }) // progress is not worth failing for
+		},
+	})
+	if ctx.Err() != nil {
+		return errors.New("interrupted; the servers that were started have been ended")
+	}
+	return nil
+}
+
+// save only warns, since the answer stands without it. saved is the export's path.
+func (c toolsCmd) save(a *app, survey *probe.Survey, sets []inventory.Toolset) (aggregator, saved string) {
+	file := c.configFile(a)
+	choices, err := file.Load()
+	if err != nil {
+		a.warn(source.AsProblem(file.Path, err))
+	}
+	saved = file.Beside(probe.ExportName)
+	exportErr := probe.WriteExport(a.data, saved, a.machine.Now(), choices.Aggregator, sets)
+	if err := cmp.Or(exportErr, survey.Remember()); err != nil {
+		a.warnf("the tools were not saved: %v", err)
+		saved = ""
+	}
+	return choices.Aggregator, saved
+}
+
+// pick narrows sets to the named servers, and says why one that is switched off
+// has no tools.
+func (c toolsCmd) pick(sets []inventory.Toolset, loadout inventory.Loadout) ([]inventory.Toolset, error) {
+	if len(c.Servers) == 0 {
+		return sets, nil
+	}
+	sets = slices.Clone(sets)
+	for _, server := range loadout.Servers {
+		sets = append(sets, inventory.Toolset{Alias: server.Name, Unavailable: fmt.Sprintf("%s: %s", server.State, server.Reason)})
+	}
+	var aliases []string
+	for _, set := range sets {
+		aliases = append(aliases, set.Alias)
+	}
+	var picked []inventory.Toolset
+	for n, name := range c.Servers {
+		i := slices.Index(aliases, name)
+		if i < 0 {
+			return nil, fmt.Errorf("there is no server %q here%s; give no name to see them all", text.Name(name), text.DidYouMean(name, aliases))
+		}
+		if slices.Index(c.Servers, name) == n {
+			picked = append(picked, sets[i])
+		}
+	}
+	return picked, nil
+}

@@ -13,7 +13,8 @@ import (
 // ExportName is the file in which other plugins find the tools.
 const ExportName = "mcp-inventory.json"
 
-type export struct {
+// Export is mcp-inventory.json.
+type Export struct {
 	store.Format
 	CapturedAt string           `json:"captured_at"`
 	Aggregator string           `json:"aggregator,omitempty"`
@@ -21,22 +22,31 @@ type export struct {
 }
 
 type exportedServer struct {
-	Alias       string   `json:"alias"`
-	Tools       []string `json:"tools"`
-	Unavailable string   `json:"unavailable,omitempty"`
+	inventory.Toolset
+	Tools        []string          `json:"tools"` // in place of the Toolset's
+	Descriptions map[string]string `json:"descriptions,omitempty"`
 }
 
-// WriteExport stores the tools under the names that the model calls them by.
-func WriteExport(data store.Folder, path string, now time.Time, aggregator string, sets []inventory.Toolset) error {
-	record := export{CapturedAt: now.Format(time.DateOnly), Aggregator: aggregator, Servers: []exportedServer{}}
+// NewExport lists the tools under the names that the model calls them by.
+func NewExport(now time.Time, aggregator string, sets []inventory.Toolset) *Export {
+	export := &Export{Format: store.Format{SchemaVersion: store.FormatVersion}, CapturedAt: now.Format(time.DateOnly), Aggregator: aggregator, Servers: []exportedServer{}}
 	for _, set := range sets {
-		server := exportedServer{Alias: set.Alias, Tools: []string{}, Unavailable: set.Unavailable}
+		server := exportedServer{Toolset: set, Tools: []string{}, Descriptions: map[string]string{}}
 		for _, tool := range set.Tools {
-			server.Tools = append(server.Tools, inventory.QualifiedTool(set.Alias, tool.Name))
+			name := inventory.QualifiedTool(set.Alias, tool.Name)
+			server.Tools = append(server.Tools, name)
+			if tool.Description != "" {
+				server.Descriptions[name] = tool.Description
+			}
 		}
-		record.Servers = append(record.Servers, server)
+		export.Servers = append(export.Servers, server)
 	}
-	return data.Save(path, &record)
+	return export
+}
+
+// WriteExport stores the Export of sets.
+func WriteExport(data store.Folder, path string, now time.Time, aggregator string, sets []inventory.Toolset) error {
+	return data.Save(path, NewExport(now, aggregator, sets))
 }
 
 // ReadExport reads a file laid out as mcp-inventory.json, whoever wrote it. Its

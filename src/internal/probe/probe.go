@@ -1,0 +1,134 @@
+package probe
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/launch"
+	"capscout/src/internal/text"
+)
+
+const (
+	serverPatience   = 20 * time.Second
+	downloadPatience = 5 * time.Minute
+	atOnce           = 8
+)
+
+// Request says which servers to ask for their tools, and how patiently.
+type Request struct {
+	// Named narrows the probe to these servers. Naming one also lets it be a
+	// container or a bridge, and download its package.
+	Named    []string
+	Timeout  time.Duration // for each server; 0 for the default
+	Deadline time.Duration // for them all; 0 for three times the longest Timeout
+	Version  string        // capscout's, which servers are told
+	// Progress is called before the first server, with an empty Toolset, and
+	// after each one.
+	Progress func(done, total int, last inventory.Toolset)
+}
+
+// Probe starts or calls the active servers and asks each for its tools. No
+// process outlives it, also when ctx ends early.
+func (s *Survey) Probe(ctx context.Context, request Request) {
+	s.probed = map[string]inventory.Toolset{}
+	visits := s.plan(request)
+	if len(visits) == 0 {
+		return
+	}
+	longest := slices.MaxFunc(visits, func(a, b visit) int { return cmp.Compare(a.patience, b.patience) }).patience
+	deadline := cmp.Or(request.Deadline, 3*longest)
+	ctx, cancel := context.WithTimeoutCause(ctx, deadline, failuref("had not answered when the probe's %v were up; raise --deadline", deadline))
+	defer cancel()
+
+	var (
+		group errgroup.Group
+		mutex sync.Mutex
+		done  int
+	)
+	group.SetLimit(atOnce)
+	request.Progress(0, len(visits), inventory.Toolset{})
+	for _, v := range visits {
+		group.Go(func() error {
+			set := v.run(ctx)
+			mutex.Lock()
+			defer mutex.Unlock()
+			s.probed[set.Alias] = set
+			done++
+			request.Progress(done, len(visits), set)
+			return nil
+		})
+	}
+	_ = group.Wait() // a failure is part of its server's Toolset
+}
+
+// plan picks the servers to ask, and notes why the others are left alone.
+func (s *Survey) plan(request Request) []visit {
+	var visits []visit
+	for _, server := range s.servers {
+		named := slices.Contains(request.Named, server.Name)
+		if server.State != inventory.Active || len(request.Named) > 0 && !named {
+			continue
+		}
+		v := visit{machine: s.machine, server: server, entry: server.Launch.Expand(s.machine), version: request.Version, patience: serverPatience}
+		pkg, packaged := server.Launch.Package()
+		v.fetches = packaged && pkg.Ecosystem != launch.DotnetTool
+		if v.mayDownload = named; named && v.fetches {
+			v.patience = downloadPatience
+		}
+		v.patience = cmp.Or(request.Timeout, v.patience)
+		if reason := v.objection(named); reason != "" {
+			s.probed[server.Name] = inventory.Toolset{Unavailable: reason}
+			continue
+		}
+		visits = append(visits, v)
+	}
+	return visits
+}
+
+// objection is why a server is not asked.
+func (v visit) objection(named bool) string {
+	switch {
+	case v.entry.Transport == launch.WebSocket:
+		return "not probed: the probe does not speak WebSocket"
+	case named:
+		return ""
+	case runsAny(v.entry, "docker", "podman", "nerdctl", "finch", "docker-compose"):
+		return "not probed: it starts a container; " + v.toInsist()
+	case runsAny(v.entry, "mcp-remote", "mcp-remote-client", "mcp-proxy", "supergateway", "smithery", "@smithery/cli"):
+		return "not probed: it is a bridge that may open a browser to sign in; " + v.toInsist()
+	}
+	return ""
+}
+
+func (v visit) toInsist() string {
+	return "to go ahead, run " + v.machine.Command("tools", "--probe", text.Name(v.server.Name))
+}
+
+// runsAny looks at every word, since a program may stand behind a runner or in
+// a line given to a shell. A false alarm only asks for the server's name.
+func runsAny(entry launch.Definition, programs ...string) bool {
+	line := strings.ToLower(strings.ReplaceAll(entry.Command+" "+strings.Join(entry.Args, " "), `\`, "/"))
+	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(" \t\n\"';&|()=", r) }) {
+		if at := strings.LastIndexByte(word, '@'); at > 0 && !strings.Contains(word[at:], "/") {
+			word = word[:at]
+		}
+		name := path.Base(word)
+		if extension := path.Ext(name); extension == ".exe" || extension == ".cmd" {
+			name = strings.TrimSuffix(name, extension)
+		}
+		if slices.ContainsFunc(programs, func(program string) bool {
+			return program == name || program == word || strings.Contains(word, "node_modules/"+program+"/")
+		}) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,136 @@
+package probe
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"os/exec"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"capscout/src/internal/machine"
+	"capscout/src/internal/text"
+)
+
+const (
+	// grace is how long a server gets to take each hint that it should end.
+	grace = 500 * time.Millisecond
+	// stderrKept is enough to classify why a server ended.
+	stderrKept = 16 << 10
+)
+
+// process is a server that the probe started.
+type process struct {
+	visit   visit
+	command *exec.Cmd
+	stdin   io.WriteCloser
+	stdout  *messages
+	stderr  tail
+	exited  chan struct{}
+	stop    func() (unforced bool)
+}
+
+// start runs the server as its host would: in the start folder, with the
+// session's environment.
+func (v visit) start(ctx context.Context) (link, *failure) {
+	where := v.surroundings()
+	program, found := where.LookPath(v.entry.Command)
+	if !found || where.IsInstallStub(program) {
+		return nil, failuref("%s was not found; install it, or correct the entry", text.Name(cmp.Or(v.server.Program, "its program")))
+	}
+	box := trackContainer(program, v.entry.Args, where)
+	p := &process{visit: v, command: inSurroundings(exec.Command(program, box.args...), where), exited: make(chan struct{})}
+	output, input := io.Pipe()
+	p.stdout = newMessages(output)
+	p.command.Stdout, p.command.Stderr = input, &p.stderr
+	p.command.WaitDelay = grace // a grandchild may hold the pipes open
+	var endGroup func()
+	var err error
+	if p.stdin, err = p.command.StdinPipe(); err == nil {
+		endGroup, err = startGroup(p.command)
+	}
+	if err != nil {
+		box.remove()
+		return nil, failuref("could not be started; check that its program and folder are sound")
+	}
+	go func() {
+		_ = p.command.Wait() // the exit code is in ProcessState
+		_ = input.Close()
+		close(p.exited)
+	}()
+	p.stop = sync.OnceValue(func() bool {
+		_, _ = p.stdin.Close(), output.Close()
+		unforced := p.exitsWithin(grace)
+		endGroup()
+		box.remove()
+		return unforced
+	})
+	context.AfterFunc(ctx, func() { p.stop() }) // frees a client that is stuck on a pipe
+	return p, nil
+}
+
+// surroundings is the machine as the server will see it.
+func (v visit) surroundings() machine.Machine {
+	var added []string
+	for _, variables := range []map[string]string{v.entry.Env, v.entry.Supplied} {
+		for name, value := range variables {
+			added = append(added, name+"="+value)
+		}
+	}
+	if v.server.Host == machine.Claude {
+		added = append(added, "CLAUDE_PROJECT_DIR="+v.machine.Dir)
+	}
+	if v.fetches && !v.mayDownload {
+		// A download that is cut short is lost, and can damage the cache.
+		added = append(added, "npm_config_offline=true", "UV_OFFLINE=1")
+	}
+	where := v.machine
+	where.Environ, where.Dir = append(added, where.Environ...), cmp.Or(where.Abs(v.entry.Cwd), where.Dir)
+	return where
+}
+
+func inSurroundings(command *exec.Cmd, where machine.Machine) *exec.Cmd {
+	// Of two equal names a Machine takes the first, and exec the last.
+	command.Env, command.Dir = slices.Clone(where.Environ), where.Dir
+	slices.Reverse(command.Env)
+	return command
+}
+
+func (p *process) transport() mcp.Transport {
+	return &mcp.IOTransport{Reader: io.NopCloser(p.stdout), Writer: p.stdin, MaxLineLength: -1} // messages has the limit
+}
+
+func (p *process) exitsWithin(patience time.Duration) bool {
+	select {
+	case <-p.exited:
+		return true
+	case <-time.After(patience):
+		return false
+	}
+}
+
+func (p *process) end() observed {
+	unforced := p.stop()
+	seen := p.stdout.observed()
+	if seen.failure != nil || !p.exitsWithin(2*grace) || !unforced && p.command.ProcessState.ExitCode() < 0 {
+		return seen
+	}
+	seen.failure = failuref("exited with status %d before it answered%s", p.command.ProcessState.ExitCode(), hint(string(p.stderr)))
+	seen.failure.afterwards = true
+	if !p.visit.mayDownload && mentions(string(p.stderr), "enotcached", "network was disabled", "connectivity is disabled", "no_offline") {
+		seen.failure = &failure{reason: "not downloaded yet; " + p.visit.toInsist()}
+	}
+	return seen
+}
+
+// tail drains a stream, so that the server never blocks on it, and keeps its end.
+type tail []byte
+
+func (t *tail) Write(chunk []byte) (int, error) {
+	*t = append(*t, chunk...)
+	*t = (*t)[max(len(*t)-stderrKept, 0):]
+	return len(chunk), nil
+}
