@@ -1,15 +1,19 @@
 package source
 
 import (
-	"io"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 )
 
-// maxFrontmatter bounds what is read of a Markdown file; its body is not needed.
-const maxFrontmatter = 64 << 10
+// A Markdown file's body is not needed. Nearly every header fits the first read.
+const (
+	usualFrontmatter = 2 << 10
+	maxFrontmatter   = 64 << 10
+)
 
 // Form is how well a file's frontmatter parsed. Hosts differ in what they load.
 type Form int
@@ -26,6 +30,7 @@ const (
 type Frontmatter struct {
 	Form      Form
 	FirstLine string // the first line of the body that is not blank
+	UTF16     bool   // the file is saved so, which no host expects
 	fields    map[string]*yaml.Node
 }
 
@@ -36,11 +41,23 @@ func ReadFrontmatter(path string) (Frontmatter, error) {
 		return Frontmatter{}, err
 	}
 	defer file.Close()
-	head := make([]byte, min(size, maxFrontmatter))
-	if _, err := io.ReadFull(file, head); err != nil {
-		return Frontmatter{}, AsProblem(path, err)
+	var front Frontmatter
+	for _, limit := range []int64{usualFrontmatter, maxFrontmatter} {
+		head := make([]byte, min(size, limit))
+		if _, err := file.ReadAt(head, 0); err != nil {
+			return Frontmatter{}, AsProblem(path, err)
+		}
+		content := Decode(head)
+		if size > limit { // half a line could pass for a fence
+			content = content[:strings.LastIndexByte(content, '\n')+1]
+		}
+		front = ParseFrontmatter(content)
+		front.UTF16 = RequireUTF8(path, head) != nil
+		if size <= limit || front.FirstLine != "" && front.FirstLine != "---" {
+			break
+		}
 	}
-	return ParseFrontmatter(Decode(head)), nil
+	return front, nil
 }
 
 // ParseFrontmatter splits and parses a Markdown file's header.
@@ -51,9 +68,11 @@ func ParseFrontmatter(content string) Frontmatter {
 	var ok bool
 	if !found {
 		front.Form = Missing
+	} else if front.fields, ok = plainFields(header); ok {
+		front.Form = Valid
 	} else if front.fields, ok = parseFields(header); ok {
 		front.Form = Valid
-	} else if front.fields, ok = parseFields(quoteBareValues(header)); ok {
+	} else if front.fields, ok = parseFields(repair(header)); ok {
 		front.Form = Loose
 	} else {
 		front.Form = Broken
@@ -66,10 +85,15 @@ func (f Frontmatter) Has(key string) bool { return f.fields[key] != nil }
 
 // Text returns a scalar field.
 func (f Frontmatter) Text(key string) string {
-	if node := f.fields[key]; node != nil && node.Kind == yaml.ScalarNode && node.Tag != "!!null" {
+	if node := f.fields[key]; node != nil && node.Kind == yaml.ScalarNode && node.ShortTag() != "!!null" {
 		return strings.TrimSpace(node.Value)
 	}
 	return ""
+}
+
+// IsString reports whether a field is text, and not a number, a list or the like.
+func (f Frontmatter) IsString(key string) bool {
+	return f.Has(key) && f.fields[key].ShortTag() == "!!str"
 }
 
 // List returns a field written as a YAML list or as words between commas.
@@ -77,6 +101,9 @@ func (f Frontmatter) List(key string) []string {
 	items := strings.Split(f.Text(key), ",")
 	if node := f.fields[key]; node != nil && node.Kind == yaml.SequenceNode {
 		for _, item := range node.Content {
+			if item.Kind == yaml.MappingNode && len(item.Content) == 2 && item.Content[1].Value != "" {
+				items = append(items, item.Content[0].Value+":"+item.Content[1].Value) // "cli: gh", meant as cli:gh
+			}
 			items = append(items, item.Value)
 		}
 	}
@@ -111,6 +138,35 @@ func splitFrontmatter(content string) (header, body string, found bool) {
 	return "", content, false
 }
 
+// plainFields reads the commonest header, of one plain value a line, many times
+// faster than the YAML parser, to which it leaves anything doubtful.
+func plainFields(header string) (map[string]*yaml.Node, bool) {
+	fields := map[string]*yaml.Node{}
+	for line := range strings.Lines(header) {
+		key, value, _ := strings.Cut(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"), ": ")
+		if !isKey(key) || !isPlain(value) {
+			return nil, false
+		}
+		fields[key] = &yaml.Node{Kind: yaml.ScalarNode, Value: value}
+	}
+	return fields, true
+}
+
+func isKey(key string) bool {
+	const longest = 100 // YAML has a limit of its own
+	return key != "" && len(key) <= longest && !strings.ContainsFunc(key, func(r rune) bool {
+		return r != '-' && r != '_' && !unicode.IsLetter(r)
+	})
+}
+
+func isPlain(value string) bool {
+	first, _ := utf8.DecodeRuneInString(value)
+	return (unicode.IsLetter(first) || unicode.IsDigit(first)) &&
+		!strings.Contains(value, ": ") && !strings.Contains(value, " #") &&
+		!strings.HasSuffix(value, ":") && !strings.HasSuffix(value, " ") &&
+		!strings.ContainsFunc(value, func(r rune) bool { return r == utf8.RuneError || !unicode.IsPrint(r) })
+}
+
 func parseFields(header string) (map[string]*yaml.Node, bool) {
 	var document yaml.Node
 	if err := yaml.Unmarshal([]byte(header), &document); err != nil {
@@ -133,18 +189,20 @@ func fieldsOf(mapping *yaml.Node) map[string]*yaml.Node {
 	return fields
 }
 
-// quoteBareValues quotes each top-level value that is not YAML on its own line,
-// which leaves lists and block scalars as they are.
-func quoteBareValues(header string) string {
+// repair makes the mends that Claude Code makes. It indents with spaces for
+// tabs, and quotes each top-level value that holds a mark of YAML's and is not
+// YAML on its own line, which leaves lists and block scalars as they are.
+func repair(header string) string {
 	var repaired strings.Builder
 	for line := range strings.Lines(header) {
-		key, value, isField := strings.Cut(line, ": ")
-		if isField && !strings.ContainsAny(key, " \t") {
+		key, value, _ := strings.Cut(line, ": ")
+		if isKey(key) && strings.ContainsAny(value, ":{}[]*&#!|>%@`") {
 			if _, ok := parseFields(line); !ok {
 				line = key + ": " + strconv.Quote(strings.TrimSpace(value)) + "\n"
 			}
 		}
-		repaired.WriteString(line)
+		rest := strings.TrimLeft(line, "\t")
+		repaired.WriteString(strings.Repeat("  ", len(line)-len(rest)) + rest)
 	}
 	return repaired.String()
 }

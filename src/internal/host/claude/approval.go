@@ -12,7 +12,6 @@ type approvals struct {
 	rejected map[string]source.Node
 	counted  consent // what the host goes by now
 	written  consent // what it would go by in a trusted folder
-	trusted  bool
 }
 
 type consent struct {
@@ -22,30 +21,18 @@ type consent struct {
 
 func (c consent) covers(name string) bool { return c.all || c.names[name].Exists() }
 
-func (r *reader) approvals(state state) approvals {
+func (r *reader) approvals() approvals {
 	// Older versions kept the same keys in the state file.
-	files := append(slices.Clone(r.settings), settingsFile{inventory.Local, state.project})
-	a := approvals{
-		rejected: byText(files.union("disabledMcpjsonServers")),
-		written:  consentIn(files),
-		trusted:  state.project["hasTrustDialogAccepted"].IsTrue(),
-	}
-	if a.counted = a.written; !a.trusted {
+	files := append(slices.Clone(r.settings), settingsFile{inventory.Local, r.state().project})
+	a := approvals{rejected: files.names("disabledMcpjsonServers"), written: consentIn(files)}
+	if a.counted = a.written; !r.state().trusted() {
 		a.counted = consentIn(files.only(func(f settingsFile) bool { return !f.inRepository() }))
 	}
 	return a
 }
 
 func consentIn(files settings) consent {
-	return consent{files.scalar("enableAllProjectMcpServers").IsTrue(), byText(files.union("enabledMcpjsonServers"))}
-}
-
-func byText(items []source.Node) map[string]source.Node {
-	index := make(map[string]source.Node, len(items))
-	for _, item := range items {
-		index[item.Text()] = item
-	}
-	return index
+	return consent{files.scalar("enableAllProjectMcpServers").IsTrue(), files.names("enabledMcpjsonServers")}
 }
 
 // awaited says what a project server still waits for, if anything.

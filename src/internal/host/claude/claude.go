@@ -3,6 +3,7 @@ package claude
 
 import (
 	"cmp"
+	"path/filepath"
 	"sync"
 
 	"capscout/src/internal/host/scan"
@@ -17,30 +18,28 @@ type reader struct {
 	config  string // the user's config folder; empty when there is no home
 	managed string // the administrator's
 	settings
+	state func() state // read once, beside the other files
 }
 
 // Read returns what Claude Code would load in the start folder.
 func Read(m machine.Machine) inventory.Loadout {
 	r := newReader(m)
+	go r.state() // it can be megabytes, and is needed last
+	r.settings = r.readSettings()
 	loadout := inventory.Loadout{
 		Host:    machine.Claude,
 		Profile: r.config,
 		Unknown: []string{"claude.ai account connectors", "servers given with --mcp-config", "plugins given with --plugin-dir"},
 	}
-
-	// The state file can be megabytes, and only the servers need it.
-	var state state
-	var reading sync.WaitGroup
-	reading.Go(func() { state = r.readState() })
-	r.settings = r.readSettings()
 	plugins := r.plugins()
-	loadout.Skills, loadout.Agents, loadout.Commands = r.components(plugins)
-	reading.Wait()
-
-	loadout.Servers = r.servers(state, plugins)
 	for _, p := range plugins {
 		loadout.Plugins = append(loadout.Plugins, p.Plugin)
+		if p.State == inventory.Active {
+			loadout.Unknown = append(loadout.Unknown, p.unknown...)
+		}
 	}
+	loadout.Skills, loadout.Agents, loadout.Commands = r.components(plugins)
+	loadout.Servers = r.servers(plugins)
 	return r.Finish(loadout)
 }
 
@@ -57,18 +56,37 @@ func newReader(m machine.Machine) *reader {
 	case "windows":
 		managed = `C:\Program Files\ClaudeCode`
 	}
-	return &reader{Reader: &scan.Reader{Machine: m}, config: Home(m), managed: m.System(managed)}
+	r := &reader{Reader: &scan.Reader{Machine: m}, config: Home(m), managed: m.System(managed)}
+	r.state = sync.OnceValue(r.readState)
+	return r
+}
+
+// projectConfig is the start folder's .claude, unless that is the user's own.
+func (r *reader) projectConfig() string {
+	if config := filepath.Join(r.Dir, ".claude"); !machine.SameFile(config, r.config) {
+		return config
+	}
+	return ""
 }
 
 // object reads a JSON file that holds an object. Any other gives no value.
 func (r *reader) object(path string) source.Node {
-	root, err := readObject(path)
+	root, err := readObject(path, source.Strict)
 	r.Note(path, err)
 	return root
 }
 
-func readObject(path string) (source.Node, error) {
-	root, err := source.JSON(path, source.Strict)
+// warnThat adds what a fault leads to.
+func (r *reader) warnThat(path string, err error, consequence string) {
+	if err != nil && !source.Absent(err) {
+		problem := source.AsProblem(path, err)
+		problem.Message += " (" + consequence + ")"
+		r.Warn(problem)
+	}
+}
+
+func readObject(path string, syntax source.Syntax) (source.Node, error) {
+	root, err := source.JSON(path, syntax)
 	if root.Exists() && !root.IsObject() {
 		return source.Node{}, root.Problemf("it must hold a JSON object; put its settings between { and }")
 	}

@@ -9,174 +9,145 @@ import (
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/source"
+	"capscout/src/internal/text"
 )
-
-// kind is a sort of component, by the name of its folder and manifest key.
-type kind string
-
-const (
-	skillKind   kind = "skills"
-	agentKind   kind = "agents"
-	commandKind kind = "commands"
-)
-
-// place is a folder of components, or one that a manifest names.
-type place struct {
-	kind   kind
-	path   string
-	scope  inventory.Scope
-	plugin *plugin
-}
-
-// candidate is a file that may define a component.
-type candidate struct {
-	*place
-	file string
-	name string // as its path gives it
-}
 
 func (r *reader) components(plugins []plugin) (skills, agents, commands []inventory.Component) {
 	candidates := slices.Concat(scan.Parallel(r.places(plugins), r.candidates)...)
+	overrides := r.merged("skillOverrides")
 	byKind := map[kind][]inventory.Component{}
+	firstNames := map[string]string{} // by identity
 	for i, found := range scan.Parallel(candidates, r.readCandidate) {
-		byKind[candidates[i].kind] = append(byKind[candidates[i].kind], found...)
-	}
-	// Skills and commands share the names that follow a slash.
-	slashNames := map[string]inventory.Item{}
-	r.Shadow(byKind[skillKind], "skill", slashNames)
-	r.Shadow(byKind[commandKind], "skill or command", slashNames)
-	r.Shadow(byKind[agentKind], "agent", map[string]inventory.Item{})
-	return byKind[skillKind], byKind[agentKind], byKind[commandKind]
-}
-
-// places lists where to look, strongest first within each kind.
-func (r *reader) places(plugins []plugin) []*place {
-	var places []*place
-	for _, kind := range []kind{skillKind, agentKind, commandKind} {
-		managed := []*place{{kind: kind, path: filepath.Join(r.managed, ".claude", string(kind)), scope: inventory.Managed}}
-		user := []*place{{kind: kind, path: scan.Under(r.config, string(kind)), scope: inventory.User}}
-		var project []*place
-		for _, dir := range r.Chain() {
-			if dir != r.Home {
-				project = append(project, &place{kind: kind, path: filepath.Join(dir, ".claude", string(kind)), scope: inventory.Project})
+		c := &candidates[i]
+		for _, component := range found {
+			if first, linked := firstNames[c.identity]; linked {
+				component.Mark(inventory.Shadowed, "it is the same folder as the skill "+text.Name(first)+", through a link")
+			} else if c.identity != "" {
+				firstNames[c.identity] = component.Name
 			}
-		}
-		if kind == agentKind {
-			places = slices.Concat(places, managed, project, user)
-		} else {
-			places = slices.Concat(places, managed, user, project)
-		}
-		for i := range plugins {
-			for _, path := range plugins[i].paths(kind) {
-				places = append(places, &place{kind, path, inventory.FromPlugin, &plugins[i]})
+			if override := overrides[component.Name]; override.Text() == "off" && c.kind != agentKind && c.plugin == nil {
+				component.Mark(inventory.Disabled, "skillOverrides in "+r.Display(override.Path())+" switches it off")
 			}
+			byKind[c.kind] = append(byKind[c.kind], component)
 		}
 	}
-	return places
+	skills, agents, commands = byKind[skillKind], byKind[agentKind], byKind[commandKind]
+	r.Shadow(agents, "agent", map[string]inventory.Item{})
+	r.shadowSlashNames(skills, commands)
+	return skills, agents, commands
 }
 
-// paths returns where a plugin keeps a kind. A manifest's paths add to the
-// usual folder of skills, and replace the other two.
-func (p plugin) paths(kind kind) []string {
-	var paths []string
-	if kind == skillKind || !p.manifest[string(kind)].Exists() {
-		paths = append(paths, scan.Under(p.Root, string(kind)))
-	}
-	for _, declared := range oneOrMany(p.manifest[string(kind)]) {
-		if path := scan.Under(p.Root, declared.Text()); declared.IsString() && !slices.Contains(paths, path) {
-			paths = append(paths, path)
+// shadowSlashNames settles the names that skills and commands share. The skill
+// wins, except within a plugin. Both lists end with the plugins' items.
+func (r *reader) shadowSlashNames(skills, commands []inventory.Component) {
+	own := func(components []inventory.Component) int {
+		if i := slices.IndexFunc(components, func(c inventory.Component) bool { return c.Plugin != "" }); i >= 0 {
+			return i
 		}
+		return len(components)
 	}
-	return paths
+	ownSkills, ownCommands := own(skills), own(commands)
+	taken := map[string]inventory.Item{}
+	for _, group := range [][]inventory.Component{skills[:ownSkills], commands[:ownCommands], commands[ownCommands:], skills[ownSkills:]} {
+		r.Shadow(group, "skill or command", taken)
+	}
 }
-
-func (r *reader) candidates(at *place) []candidate {
-	if at.kind == skillKind {
-		return r.skillCandidates(at)
-	}
-	if name, isFile := strings.CutSuffix(filepath.Base(at.path), ".md"); isFile {
-		return []candidate{{at, at.path, name}}
-	}
-	var found []candidate
-	for _, file := range r.MarkdownFiles(at.path) {
-		name := strings.ReplaceAll(filepath.ToSlash(strings.TrimSuffix(file, ".md")), "/", ":")
-		found = append(found, candidate{at, filepath.Join(at.path, file), name})
-	}
-	return found
-}
-
-func (r *reader) skillCandidates(at *place) []candidate {
-	if own := scan.Under(at.path, skillFile); at.plugin != nil && scan.Exists(own) {
-		return []candidate{{at, own, filepath.Base(at.path)}}
-	}
-	var found []candidate
-	for _, entry := range r.List(at.path) {
-		if folder := filepath.Join(at.path, entry.Name()); r.IsFolder(folder, entry) {
-			found = append(found, candidate{at, filepath.Join(folder, skillFile), entry.Name()})
-		}
-	}
-	return found
-}
-
-const skillFile = "SKILL.md"
 
 func (r *reader) readCandidate(c candidate) []inventory.Component {
-	component, err := r.readComponent(c)
-	if r.Note(c.file, err) {
+	if c.inline.Exists() {
+		component := r.describe(c, source.ParseFrontmatter(c.inline.Get("content").Text()))
+		component.Description = cmp.Or(c.inline.Get("description").Text(), component.Description)
 		return []inventory.Component{component}
 	}
-	if c.kind != skillKind || !source.Absent(err) {
-		return nil
+	front, err := source.ReadFrontmatter(c.file)
+	switch {
+	case err == nil:
+		return []inventory.Component{r.describe(c, front)}
+	case c.ignored != "":
+	case c.kind == skillKind && source.Absent(err):
+		return slices.Concat(scan.Parallel(r.misplacedSkills(c), r.readCandidate)...)
+	default:
+		r.Note(c.file, err)
 	}
-	var nested []inventory.Component
-	group := filepath.Dir(c.file)
-	for _, entry := range r.List(group) {
-		if component, err := r.readComponent(candidate{c.place, filepath.Join(group, entry.Name(), skillFile), entry.Name()}); err == nil {
-			component.State, component.Reason = inventory.Ignored, "Claude Code looks only one folder deep; move it up into "+r.Display(c.path)
-			nested = append(nested, component)
-		}
-	}
-	return nested
+	return nil
 }
 
-func (r *reader) readComponent(c candidate) (inventory.Component, error) {
-	front, err := source.ReadFrontmatter(c.file)
-	if err != nil {
-		return inventory.Component{}, err
+func (r *reader) describe(c candidate, front source.Frontmatter) inventory.Component {
+	if fault := headerFault(front); fault != "" && c.ignored == "" && (c.plugin == nil || c.plugin.State == inventory.Active) {
+		r.Warn(source.Problemf(c.file, "%s", fault))
+	}
+	if front.UTF16 {
+		front = source.Frontmatter{}
 	}
 	component := inventory.Component{Item: newItem(c.name, c.scope, c.file), About: inventory.Describe(front)}
 	if c.kind == agentKind {
 		describeAgent(&component, front)
 	} else {
-		describePrompt(&component, front)
-	}
-	switch front.Form {
-	case source.Loose:
-		r.Warn(source.Problemf(c.file, "its frontmatter is not strict YAML, though Claude Code reads it; put quotes around values that hold a colon"))
-	case source.Broken:
-		r.Warn(source.Problemf(c.file, "its frontmatter is not YAML, so Claude Code ignores every field; check its quotes, brackets and indentation"))
+		describePrompt(&component, front, c)
 	}
 	if c.plugin != nil {
 		component.Name = c.plugin.prefix + ":" + component.Name
 		c.plugin.adopt(&component.Item)
 	}
-	return component, nil
+	if c.ignored != "" {
+		component.State, component.Reason = inventory.Ignored, c.ignored
+	}
+	return component
+}
+
+func headerFault(front source.Frontmatter) string {
+	switch {
+	case front.UTF16:
+		return "it is saved as UTF-16, which Claude Code reads as noise; save it as UTF-8"
+	case front.Form == source.Loose:
+		return "its frontmatter is not strict YAML, though Claude Code reads it; put quotes around a value that holds a colon, and indent with spaces"
+	case front.Form == source.Broken:
+		return "its frontmatter is not YAML, so Claude Code ignores every field; check its quotes, brackets and indentation"
+	}
+	return ""
 }
 
 // describePrompt completes a skill or a command, which loads whatever its header.
-func describePrompt(component *inventory.Component, front source.Frontmatter) {
-	if name := front.Text("name"); name != component.Name || component.Scope == inventory.FromPlugin {
+func describePrompt(component *inventory.Component, front source.Frontmatter, c candidate) {
+	name := front.Text("name")
+	if c.plugin != nil && c.kind == skillKind {
+		if filepath.Dir(c.file) == c.path { // named by the manifest, so its folder may be a version number
+			component.Name = cmp.Or(name, component.Name)
+		}
+		component.Name = strings.Map(hyphenate, component.Name)
+	}
+	if name != component.Name || c.plugin != nil {
 		component.Alias = name
 	}
 	component.Description = cmp.Or(component.Description, strings.TrimLeft(front.FirstLine, "# "))
 	if when := front.Text("when_to_use"); when != "" {
 		component.Description += " - " + when
 	}
+	if paths := front.List("paths"); c.plugin == nil && c.kind == skillKind && slices.ContainsFunc(paths, func(path string) bool { return path != "**" }) {
+		component.Mark(inventory.Pending, "it loads once the session touches a file that its paths match")
+	}
+}
+
+func hyphenate(r rune) rune {
+	if r == '_' || r >= '0' && r <= '9' || r >= 'A' && r <= 'Z' || r >= 'a' && r <= 'z' {
+		return r
+	}
+	return '-'
 }
 
 func describeAgent(agent *inventory.Component, front source.Frontmatter) {
-	agent.Name = cmp.Or(front.Text("name"), agent.Name)
-	if agent.Scope != inventory.FromPlugin && (front.Text("name") == "" || agent.Description == "") {
+	name := front.Text("name")
+	if agent.Scope == inventory.FromPlugin {
+		if name != "" { // it keeps its folders, and replaces only the file's name
+			agent.Name = agent.Name[:strings.LastIndexByte(agent.Name, ':')+1] + name
+		}
+		return
+	}
+	agent.Name = cmp.Or(name, agent.Name)
+	switch {
+	case name == "" || agent.Description == "":
 		agent.Mark(inventory.Invalid, "an agent's file must open with frontmatter that has a name and a description")
+	case !front.IsString("name") || strings.HasPrefix(name, "-") || strings.Contains(name, ":"):
+		agent.Mark(inventory.Invalid, "an agent's name must be text with no colon and no leading hyphen; rename it")
 	}
 }

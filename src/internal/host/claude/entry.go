@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"slices"
 
 	"capscout/src/internal/inventory"
@@ -54,8 +55,11 @@ func parseEntries(entries source.Node, scope inventory.Scope, supplied map[strin
 	return servers, problems
 }
 
+// isReserved compares names as they would appear in a tool's.
 func isReserved(name string) bool {
-	return slices.Contains([]string{"workspace", "claude-in-chrome", "computer-use", "Claude Preview", "Claude Browser"}, name)
+	return slices.Contains([]string{
+		"mcp__workspace__", "mcp__claude-in-chrome__", "mcp__computer-use__", "mcp__Claude_Preview__", "mcp__Claude_Browser__",
+	}, inventory.ToolPrefix(name)) || name == "__proto__"
 }
 
 // parseEntry returns as much of an entry as can be read, and why the host
@@ -91,7 +95,7 @@ func parseStdio(fields map[string]source.Node) (d launch.Definition, fault strin
 	case !envOK:
 		fault = `its "env" must be an object of strings; put quotes around each value`
 	}
-	return d, fault
+	return d, cmp.Or(fault, commonFault(fields))
 }
 
 func parseRemote(fields map[string]source.Node, transport launch.Transport) (d launch.Definition, fault string) {
@@ -103,6 +107,39 @@ func parseRemote(fields map[string]source.Node, transport launch.Transport) (d l
 		fault = `its "url" is missing or is not a string; give the server's address`
 	case !headersOK:
 		fault = `its "headers" must be an object of strings; put quotes around each value`
+	case mistyped(fields["headersHelper"], source.Node.IsString):
+		fault = `its "headersHelper" must be a string; name the command`
+	case mistyped(fields["oauth"], source.Node.IsObject):
+		fault = `its "oauth" must be an object; correct or remove it`
+	case mistyped(fields["oauth"].Get("callbackPort"), isPositive):
+		fault = `its "oauth.callbackPort" must be a number; take the quotes off`
 	}
-	return d, fault
+	return d, cmp.Or(fault, commonFault(fields))
+}
+
+func commonFault(fields map[string]source.Node) string {
+	switch {
+	case mistyped(fields["timeout"], isPositive):
+		return `its "timeout" must be a number of milliseconds above 0, with no quotes`
+	case mistyped(fields["alwaysLoad"], isBool):
+		return `its "alwaysLoad" must be true or false, with no quotes`
+	}
+	return ""
+}
+
+// mistyped reports whether an optional value is there and fails a test.
+func mistyped(value source.Node, fits func(source.Node) bool) bool {
+	return value.Exists() && !fits(value)
+}
+
+func isPositive(value source.Node) bool { return value.Int() > 0 }
+
+func isBool(value source.Node) bool {
+	_, ok := value.Bool()
+	return ok
+}
+
+// every reports whether each member of an object passes a test.
+func every(object source.Node, fits func(source.Node) bool) bool {
+	return object.IsObject() && !slices.ContainsFunc(object.Members(), func(member source.Member) bool { return !fits(member.Node) })
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"capscout/src/internal/host/scan"
@@ -14,8 +15,8 @@ import (
 
 // marketplace is a known list of plugins.
 type marketplace struct {
-	folder  string // where a directory marketplace lies; empty for a fetched one
-	entries map[string]source.Node
+	folder  string                 // where a directory marketplace lies; empty for a fetched one
+	entries map[string]source.Node // nil when the list is not on disk
 }
 
 // Offers maps each plugin's name to a known marketplace that offers it.
@@ -35,12 +36,35 @@ func (r *reader) pluginsFolder() string {
 }
 
 // marketplaces reads each list only when asked, since one can be large.
-func (r *reader) marketplaces() map[string]func() marketplace {
-	known := map[string]func() marketplace{}
+type marketplaces map[string]func() marketplace
+
+func (r *reader) marketplaces() marketplaces {
+	known := marketplaces{}
 	for _, record := range r.object(scan.Under(r.pluginsFolder(), "known_marketplaces.json")).Members() {
 		known[record.Name] = sync.OnceValue(func() marketplace { return r.readMarketplace(record.Node) })
 	}
 	return known
+}
+
+// listing is what a marketplace says of one plugin.
+type listing struct {
+	entry    source.Node
+	onDisk   bool   // the marketplace's list is, with or without this entry
+	original string // the folder that it runs from, if the host uses no copy
+}
+
+func (known marketplaces) listing(id string) listing {
+	name, marketName, _ := strings.Cut(id, "@")
+	read, isKnown := known[marketName]
+	if !isKnown {
+		return listing{}
+	}
+	market := read()
+	found := listing{entry: market.entries[name], onDisk: market.entries != nil}
+	if relative := found.entry.Get("source"); relative.IsString() {
+		found.original = scan.Under(market.folder, relative.Text())
+	}
+	return found
 }
 
 func (r *reader) readMarketplace(record source.Node) marketplace {
@@ -49,11 +73,15 @@ func (r *reader) readMarketplace(record source.Node) marketplace {
 	if filepath.Ext(location) == ".json" || record.Get("source", "source").Text() == "url" {
 		list = location
 	}
-	market := marketplace{entries: map[string]source.Node{}}
+	var market marketplace
+	plugins := r.object(list).Get("plugins")
+	if plugins.IsArray() {
+		market.entries = map[string]source.Node{}
+	}
 	if kind := record.Get("source", "source").Text(); kind == "directory" || kind == "file" {
 		market.folder = filepath.Dir(filepath.Dir(list))
 	}
-	for _, entry := range r.object(list).Get("plugins").Items() {
+	for _, entry := range plugins.Items() {
 		market.entries[entry.Get("name").Text()] = entry
 	}
 	return market

@@ -10,127 +10,189 @@ import (
 
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
+	"capscout/src/internal/machine"
 	"capscout/src/internal/source"
 	"capscout/src/internal/text"
 )
 
-// skillsFolderMarket stands as the marketplace of a plugin kept among the skills.
-const skillsFolderMarket = "skills-dir"
+// skillsFolderMarket ends the id of a plugin that is kept among the skills.
+const skillsFolderMarket = "@skills-dir"
 
 // plugin is a plugin with what is needed to find its parts.
 type plugin struct {
 	inventory.Plugin
-	prefix   string // of the names of its parts
-	manifest map[string]source.Node
+	prefix   string                 // of the names of its parts
+	manifest map[string]source.Node // plugin.json, or else the marketplace's entry
+	entry    map[string]source.Node // the marketplace's
+	bare     bool                   // it has no plugin.json
 	servers  []inventory.Server
+	unknown  []string
 }
 
-// plugins returns those that are installed for the start folder.
+func newPlugin(item inventory.Item, version, root string) plugin {
+	return plugin{Plugin: inventory.Plugin{Item: item, Version: version, Root: root}}
+}
+
+// plugins returns those that are installed or enabled for the start folder, in
+// the order in which the host loads them.
 func (r *reader) plugins() []plugin {
-	var found []inventory.Plugin
-	registry := r.Watch(scan.Under(r.pluginsFolder(), "installed_plugins.json"))
-	for _, installs := range r.object(registry).Get("plugins").Members() {
-		if install, applies := r.applicableInstall(installs); applies {
-			found = append(found, install)
+	installs := r.object(r.Watch(scan.Under(r.pluginsFolder(), "installed_plugins.json"))).Get("plugins")
+	records, switches, markets := installs.Fields(), r.merged("enabledPlugins"), r.marketplaces()
+	plugins := slices.Concat(scan.Parallel(r.pluginIDs(installs), func(id string) []plugin {
+		return r.marketplacePlugin(id, records[id], switches[id], markets)
+	})...)
+	plugins = append(plugins, r.skillsFolderPlugins(switches)...)
+	requireDependencies(plugins)
+	variables := r.variables()
+	return scan.Parallel(plugins, func(p plugin) plugin {
+		p.servers = r.pluginServers(&p, maps.Clone(variables))
+		for i := range p.servers {
+			p.adopt(&p.servers[i].Item)
 		}
-	}
-	found = append(found, r.skillsFolderPlugins()...)
-	enabled, markets, variables := r.merged("enabledPlugins"), r.marketplaces(), r.variables()
-	return scan.Parallel(found, func(install inventory.Plugin) plugin {
-		p := plugin{Plugin: install}
-		name, marketName, _ := strings.Cut(p.Name, "@")
-		var market marketplace
-		if read, known := markets[marketName]; known {
-			market = read()
-		}
-		r.applySwitch(&p, enabled[p.Name])
-		r.readManifest(&p, name, market)
-		p.servers = r.pluginServers(p, maps.Clone(variables))
 		return p
 	})
 }
 
-// applicableInstall picks the narrowest of a plugin's install records.
-func (r *reader) applicableInstall(installs source.Member) (inventory.Plugin, bool) {
-	records := installs.Items()
-	if installs.IsObject() { // version 1 of the file
-		records = []source.Node{installs.Node}
+func (r *reader) pluginIDs(installs source.Node) []string {
+	var members []source.Member
+	for _, file := range slices.Backward(r.settings) {
+		members = append(members, file.fields["enabledPlugins"].Members()...)
 	}
-	for _, scope := range []inventory.Scope{inventory.Managed, inventory.Local, inventory.Project, inventory.User} {
-		for _, record := range records {
-			fields := record.Fields()
-			project := fields["projectPath"].Text()
-			here := project == "" || r.samePath(project, r.Dir) || r.samePath(project, r.Project.MainRoot)
-			if here && inventory.Scope(cmp.Or(fields["scope"].Text(), "user")) == scope {
-				return inventory.Plugin{Item: newItem(installs.Name, scope, record.Path()), Version: fields["version"].Text(), Root: fields["installPath"].Text()}, true
+	var ids []string
+	seen := map[string]bool{}
+	for _, member := range append(members, installs.Members()...) {
+		if !seen[member.Name] {
+			seen[member.Name], ids = true, append(ids, member.Name)
+		}
+	}
+	return ids
+}
+
+// marketplacePlugin returns the plugin with this id, if there is one to speak of.
+func (r *reader) marketplacePlugin(id string, records, setting source.Node, markets marketplaces) []plugin {
+	p, installed := r.applicableInstall(id, records)
+	if !installed && !setting.IsTrue() {
+		return nil
+	}
+	listing := markets.listing(id)
+	if !installed {
+		if !listing.entry.Exists() {
+			return nil
+		}
+		p = newPlugin(newItem(id, r.scopeOf(setting), setting.Path()), "", "")
+	}
+	p.Root, p.entry = cmp.Or(listing.original, p.Root), listing.entry.Fields()
+	r.applySwitch(&p, setting, false)
+	switch {
+	case p.Root == "":
+		p.Mark(inventory.Invalid, "enabled but not installed for this project; run "+pluginCommand("install", id))
+	case !listing.onDisk:
+		p.unknown = append(p.unknown, "whether the marketplace of "+text.Name(id)+" can be fetched, which it needs to load")
+	case !listing.entry.Exists():
+		p.Mark(inventory.Invalid, "its marketplace no longer lists it; run "+pluginCommand("uninstall", id))
+	}
+	p.prefix, _, _ = strings.Cut(id, "@")
+	r.readManifest(&p)
+	return []plugin{p}
+}
+
+// applicableInstall takes the first record that is for every project, or for
+// any folder or worktree of this repository.
+func (r *reader) applicableInstall(id string, records source.Node) (plugin, bool) {
+	for _, record := range oneOrMany(records) { // version 1 of the file has no arrays
+		fields := record.Fields()
+		scope, project := inventory.Scope(fields["scope"].Text()), fields["projectPath"].Text()
+		if !slices.Contains([]inventory.Scope{inventory.Managed, inventory.Local, inventory.Project}, scope) {
+			scope = inventory.User
+		}
+		if scope == inventory.User || scope == inventory.Managed || r.samePath(project, r.Dir) ||
+			filepath.IsAbs(project) && r.samePath(machine.FindProject(project).MainRoot, r.Project.MainRoot) {
+			return newPlugin(newItem(id, scope, record.Path()), fields["version"].Text(), fields["installPath"].Text()), true
+		}
+	}
+	return plugin{}, false
+}
+
+func (r *reader) scopeOf(setting source.Node) inventory.Scope {
+	return r.settings[slices.IndexFunc(r.settings, func(f settingsFile) bool { return f.fields["enabledPlugins"].Path() == setting.Path() })].scope
+}
+
+// skillsFolderPlugins need no installing, and go by their manifest's name.
+func (r *reader) skillsFolderPlugins(switches map[string]source.Node) []plugin {
+	find := func(scope inventory.Scope, skills string) []plugin {
+		return slices.Concat(scan.Parallel(r.List(skills), func(entry os.DirEntry) []plugin {
+			root := filepath.Join(skills, entry.Name())
+			if !scan.Exists(manifestPath(root)) {
+				return nil
+			}
+			p := newPlugin(newItem(entry.Name(), scope, ""), "", root)
+			p.prefix = entry.Name()
+			r.readManifest(&p)
+			p.Name = p.prefix + skillsFolderMarket
+			r.applySwitch(&p, switches[p.Name], p.manifest["defaultEnabled"].Raw() != "false")
+			if scope == inventory.Project && !r.state().trusted() {
+				p.Mark(inventory.Pending, "it loads once this folder is trusted; start claude here and trust it")
+			}
+			return []plugin{p}
+		})...)
+	}
+	return append(find(inventory.User, scan.Under(r.config, "skills")), find(inventory.Project, scan.Under(r.projectConfig(), "skills"))...)
+}
+
+// applySwitch applies enabledPlugins: to be installed is not to be enabled.
+func (r *reader) applySwitch(p *plugin, setting source.Node, onByDefault bool) {
+	switch {
+	case setting.IsTrue():
+	case setting.Exists():
+		p.Mark(inventory.Disabled, "enabledPlugins in "+r.Display(setting.Path())+" switches it off; set it to true there")
+	case !onByDefault:
+		p.Mark(inventory.Disabled, "installed but not enabled; run "+pluginCommand("enable", p.Name))
+	}
+}
+
+func pluginCommand(verb, id string) string {
+	return "`" + text.Shell("claude", "plugin", verb, text.Name(id)) + "`"
+}
+
+// requireDependencies fails each plugin that needs one that does not load.
+func requireDependencies(plugins []plugin) {
+	active := map[string]bool{}
+	for _, p := range plugins {
+		active[p.Name] = p.State == inventory.Active
+	}
+	for changed := true; changed; {
+		changed = false
+		for i := range plugins {
+			p := &plugins[i]
+			for _, id := range p.dependencies() {
+				if active[p.Name] && !active[id] {
+					p.Mark(inventory.Invalid, "it depends on "+text.Name(id)+"; install and enable that")
+					active[p.Name], changed = false, true
+				}
 			}
 		}
 	}
-	return inventory.Plugin{}, false
 }
 
-func (r *reader) skillsFolderPlugins() []inventory.Plugin {
-	skills := scan.Under(r.config, "skills")
-	return slices.Concat(scan.Parallel(r.List(skills), func(entry os.DirEntry) []inventory.Plugin {
-		root := filepath.Join(skills, entry.Name())
-		if !scan.Exists(manifestPath(root)) {
-			return nil
+// dependencies returns ids. A bare name means the plugin's own marketplace.
+func (p *plugin) dependencies() []string {
+	_, ownMarket, _ := strings.Cut(p.Name, "@")
+	var ids []string
+	for _, dependency := range p.manifest["dependencies"].Items() {
+		name, market, _ := strings.Cut(cmp.Or(dependency.Text(), dependency.Get("name").Text()), "@")
+		market, _, _ = strings.Cut(market, "@") // a version range may follow
+		if strings.HasPrefix(market, "^") {
+			market = ""
 		}
-		return []inventory.Plugin{{Item: newItem(entry.Name()+"@"+skillsFolderMarket, inventory.User, manifestPath(root)), Root: root}}
-	})...)
-}
-
-func manifestPath(root string) string { return scan.Under(root, ".claude-plugin", "plugin.json") }
-
-// applySwitch applies enabledPlugins: to be installed is not to be enabled.
-func (r *reader) applySwitch(p *plugin, setting source.Node) {
-	enable := "enable it with `" + text.Shell("claude", "plugin", "enable", text.Name(p.Name)) + "`"
-	switch {
-	case setting.IsTrue(), setting.IsArray():
-	case setting.Exists():
-		p.Mark(inventory.Disabled, "enabledPlugins in "+r.Display(setting.Path())+" switches it off")
-	case !strings.HasSuffix(p.Name, "@"+skillsFolderMarket):
-		p.Mark(inventory.Disabled, "installed but not enabled; "+enable)
+		ids = append(ids, name+"@"+cmp.Or(market, dependency.Get("marketplace").Text(), ownMarket))
 	}
-}
-
-func (r *reader) readManifest(p *plugin, name string, market marketplace) {
-	entry := market.entries[name]
-	// The host makes a copy of such a plugin, but runs the original.
-	if relative := entry.Get("source"); market.folder != "" && relative.IsString() {
-		p.Root = filepath.Join(market.folder, relative.Text())
-	}
-	path := manifestPath(p.Root)
-	manifest, err := readObject(path)
-	switch {
-	case err == nil:
-		p.Source = path
-	case !source.Absent(err):
-		r.Note(path, err)
-		p.Mark(inventory.Invalid, "its plugin.json cannot be read; mend it, or install the plugin again")
-	case !scan.Exists(p.Root):
-		p.Mark(inventory.Invalid, "its folder is missing; install the plugin again")
-	default:
-		manifest = entry
-	}
-	p.manifest = manifest.Fields()
-	p.prefix = cmp.Or(p.manifest["name"].Text(), name)
-	p.Version = cmp.Or(p.manifest["version"].Text(), p.Version)
-	p.Description = cmp.Or(p.manifest["description"].Text(), entry.Get("description").Text())
+	return ids
 }
 
 // adopt makes an item one of the plugin's parts, which share its fate.
-func (p plugin) adopt(item *inventory.Item) {
+func (p *plugin) adopt(item *inventory.Item) {
 	item.Plugin = p.Name
 	if p.State != inventory.Active {
 		item.State, item.Reason = p.State, "its plugin "+text.Name(p.Name)+" is "+string(p.State)
 	}
-}
-
-// oneOrMany reads a manifest key that holds a value or an array of them.
-func oneOrMany(value source.Node) []source.Node {
-	if value.IsArray() || !value.Exists() {
-		return value.Items()
-	}
-	return []source.Node{value}
 }

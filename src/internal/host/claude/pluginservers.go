@@ -2,7 +2,9 @@ package claude
 
 import (
 	"archive/zip"
+	"bytes"
 	"io"
+	"maps"
 	"path/filepath"
 	"strings"
 
@@ -10,27 +12,32 @@ import (
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/source"
+	"capscout/src/internal/text"
 )
 
 // maxBundleManifest bounds what is unpacked from a bundle.
 const maxBundleManifest = 4 << 20
 
 // pluginServers reads .mcp.json and then the manifest; the last of a name wins.
-func (r *reader) pluginServers(p plugin, variables map[string]string) []inventory.Server {
+func (r *reader) pluginServers(p *plugin, variables map[string]string) []inventory.Server {
 	variables["CLAUDE_PLUGIN_ROOT"] = p.Root
 	variables["CLAUDE_PLUGIN_DATA"] = scan.Under(r.pluginsFolder(), "data", strings.ReplaceAll(p.Name, "@", "-"))
 	variables["CLAUDE_PROJECT_DIR"] = r.Dir
 
-	servers := r.pluginServerFile(scan.Under(p.Root, ".mcp.json"), variables)
+	saved := r.pluginConfig(p.Name)
+	options := options{declared: p.manifest["userConfig"], saved: saved.Get("options")}
+	servers := options.fill(r.pluginServerFile(scan.Under(p.Root, ".mcp.json"), variables))
 	for _, declared := range oneOrMany(p.manifest["mcpServers"]) {
-		path := scan.Under(p.Root, declared.Text())
-		switch extension := filepath.Ext(path); {
+		path := p.inside(declared)
+		switch {
 		case declared.IsObject():
-			servers = append(servers, r.entries(declared, inventory.FromPlugin, variables)...)
-		case extension == ".mcpb", extension == ".dxt":
-			servers = append(servers, r.bundledServer(path, variables)...)
+			servers = append(servers, options.fill(r.entries(declared, inventory.FromPlugin, variables))...)
+		case isRemoteBundle(declared):
+			p.unknown = append(p.unknown, "the server in a bundle that "+text.Name(p.Name)+" downloads")
+		case filepath.Ext(path) == ".mcpb", filepath.Ext(path) == ".dxt":
+			servers = append(servers, r.bundledServer(path, saved.Get("mcpServers"), maps.Clone(variables))...)
 		case path != scan.Under(p.Root, ".mcp.json"):
-			servers = append(servers, r.pluginServerFile(path, variables)...)
+			servers = append(servers, options.fill(r.pluginServerFile(path, variables))...)
 		}
 	}
 	earlier := map[string]*inventory.Server{}
@@ -43,14 +50,23 @@ func (r *reader) pluginServers(p plugin, variables map[string]string) []inventor
 			}
 			earlier[server.Name] = server
 		}
-		p.adopt(&server.Item)
 	}
 	return servers
 }
 
+func isRemoteBundle(declared source.Node) bool { return strings.Contains(declared.Text(), "://") }
+
 // pluginServerFile reads a file in which the mcpServers wrapper is optional.
 func (r *reader) pluginServerFile(path string, variables map[string]string) []inventory.Server {
-	entries := r.object(path)
+	raw, err := source.Bytes(path)
+	if !r.Note(path, err) {
+		return nil
+	}
+	entries, err := source.ParseJSON(path, raw, source.Strict)
+	if bytes.HasPrefix(raw, []byte("\ufeff")) { // here alone the host does not skip one
+		entries, err = source.Node{}, source.ProblemAt(path, 1, 1, "it starts with a byte-order mark; save it as UTF-8 without one")
+	}
+	r.warnThat(path, err, loadsNoServer)
 	if wrapped := entries.Get("mcpServers"); wrapped.Exists() {
 		entries = wrapped
 	}
@@ -58,7 +74,7 @@ func (r *reader) pluginServerFile(path string, variables map[string]string) []in
 }
 
 // bundledServer reads the one server of an .mcpb file.
-func (r *reader) bundledServer(path string, variables map[string]string) []inventory.Server {
+func (r *reader) bundledServer(path string, saved source.Node, variables map[string]string) []inventory.Server {
 	manifest, err := bundleManifest(path)
 	if !r.Note(path, err) {
 		return nil
@@ -68,8 +84,13 @@ func (r *reader) bundledServer(path string, variables map[string]string) []inven
 	if fault != "" {
 		item.Mark(inventory.Invalid, "in the bundle's server.mcp_config, "+fault)
 	}
+	variables["__dirname"] = path // stands for the folder that the host unpacks it to
 	definition.Supplied = variables
-	return []inventory.Server{inventory.NewServer(item, 0, launch.New(definition))}
+	options := options{declared: manifest.Get("user_config"), saved: saved.Get(item.Name)}
+	for _, option := range options.declared.Members() {
+		options.resolve(&item, option.Name) // a bundle waits for every option, used or not
+	}
+	return options.fill([]inventory.Server{inventory.NewServer(item, 0, launch.New(definition))})
 }
 
 func bundleManifest(path string) (source.Node, error) {

@@ -5,7 +5,6 @@ import (
 
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
-	"capscout/src/internal/source"
 )
 
 // rule is one item of allowedMcpServers or deniedMcpServers.
@@ -21,31 +20,54 @@ type policy struct {
 	allowlist       string // the file that has one; even an empty list restricts
 }
 
-func (r *reader) policy() policy {
-	allowing := r.settings
-	managed := r.only(func(f settingsFile) bool { return f.scope == inventory.Managed })
-	if managed.scalar("allowManagedMcpServersOnly").IsTrue() {
+func policyIn(files settings) policy {
+	allowing := files
+	if managed := files.only(settingsFile.isManaged); managed.scalar("allowManagedMcpServersOnly").IsTrue() {
 		allowing = managed
 	}
+	allowing = allowing.only(func(f settingsFile) bool { return f.fields["allowedMcpServers"].IsArray() })
 	return policy{
-		denied:    parseRules(r.union("deniedMcpServers")),
-		allowed:   parseRules(allowing.union("allowedMcpServers")),
+		denied:    files.rules("deniedMcpServers"),
+		allowed:   allowing.rules("allowedMcpServers"),
 		allowlist: allowing.scalar("allowedMcpServers").Path(),
 	}
 }
 
-func parseRules(items []source.Node) []rule {
+func (s settings) rules(key string) []rule {
 	var rules []rule
-	for _, item := range items {
-		command, _ := item.Get("serverCommand").Strings()
-		rules = append(rules, rule{item.Get("serverName").Text(), item.Get("serverUrl").Text(), command, item.Path()})
+	for _, file := range s {
+		for _, item := range file.fields[key].Items() {
+			command, _ := item.Get("serverCommand").Strings()
+			rules = append(rules, rule{item.Get("serverName").Text(), item.Get("serverUrl").Text(), command, item.Path()})
+		}
 	}
 	return rules
 }
 
+// applyPolicy blocks servers. A repository cannot keep out those that the
+// organisation provides, and a managed entry with no variables needs no
+// place on an allowlist.
+func (r *reader) applyPolicy(servers []inventory.Server) {
+	usual := policyIn(r.settings)
+	provided := policyIn(r.only(func(f settingsFile) bool { return !f.inRepository() }))
+	provided.allowed = usual.allowed
+	managedPlugins := r.only(settingsFile.isManaged).merged("enabledPlugins")
+	for i := range servers {
+		server := &servers[i]
+		switch {
+		case server.Scope == inventory.Managed && !server.Launch.ExpandsInTarget():
+			r.enforce(policy{denied: provided.denied}, server)
+		case server.Scope == inventory.Managed, managedPlugins[server.Plugin].IsTrue():
+			r.enforce(provided, server)
+		default:
+			r.enforce(usual, server)
+		}
+	}
+}
+
 func (r *reader) enforce(p policy, server *inventory.Server) {
 	matches := func(rule rule) bool {
-		return rule.name == server.Name ||
+		return rule.name != "" && rule.name == server.Name ||
 			rule.command != nil && server.Launch.RunsExactly(r, rule.command) ||
 			rule.url != "" && server.Launch.URLMatches(r, rule.url)
 	}

@@ -2,7 +2,6 @@ package claude
 
 import (
 	"path/filepath"
-	"slices"
 
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
@@ -12,41 +11,43 @@ import (
 )
 
 // servers returns every configured server, strongest source first.
-func (r *reader) servers(state state, plugins []plugin) []inventory.Server {
+func (r *reader) servers(plugins []plugin) []inventory.Server {
 	variables := r.variables()
 	managedFile := filepath.Join(r.managed, "managed-mcp.json")
-	managed, exclusive := r.serverFile(managedFile, inventory.Managed, variables)
-	servers := slices.Concat(managed, r.entries(state.project["mcpServers"], inventory.Local, variables))
-	for _, dir := range machine.Ancestors(r.Dir) {
-		project, _ := r.serverFile(filepath.Join(dir, ".mcp.json"), inventory.Project, variables)
-		servers = append(servers, project...)
+	servers := r.serverFile(managedFile, inventory.Managed, variables)
+	for _, file := range r.only(settingsFile.isManaged) {
+		servers = append(servers, r.entries(file.fields["managedMcpServers"], inventory.Managed, variables)...)
 	}
-	servers = append(servers, r.entries(state.userServers, inventory.User, variables)...)
+	managed := len(servers)
+	servers = append(servers, r.entries(r.state().project["mcpServers"], inventory.Local, variables)...)
+	for _, dir := range machine.Ancestors(r.Dir) {
+		servers = append(servers, r.serverFile(filepath.Join(dir, ".mcp.json"), inventory.Project, variables)...)
+	}
+	servers = append(servers, r.entries(r.state().userServers, inventory.User, variables)...)
 	for _, p := range plugins {
 		servers = append(servers, p.servers...)
 	}
-	for i := len(managed); exclusive && i < len(servers); i++ {
-		servers[i].Mark(inventory.Blocked, "only the servers in "+managedFile+" may run on this machine")
+	if scan.Exists(managedFile) {
+		for i := managed; i < len(servers); i++ {
+			servers[i].Mark(inventory.Blocked, "only the servers in "+managedFile+" may run on this machine")
+		}
 	}
-	r.decide(servers, state)
+	r.decide(servers)
 	return append(servers, r.misplacedServers()...)
 }
 
-// serverFile reads a file in the form of .mcp.json, and reports whether the
-// host accepts it.
-func (r *reader) serverFile(path string, scope inventory.Scope, variables map[string]string) ([]inventory.Server, bool) {
+// serverFile reads a file in the form of .mcp.json.
+func (r *reader) serverFile(path string, scope inventory.Scope, variables map[string]string) []inventory.Server {
 	raw, err := source.Bytes(r.Watch(path))
 	if !r.Note(path, err) {
-		return nil, false
+		return nil
 	}
 	entries, err := wrappedEntries(path, raw)
-	if err != nil {
-		problem := source.AsProblem(path, err)
-		problem.Message += " (Claude Code loads none of its servers)"
-		r.Warn(problem)
-	}
-	return r.entries(entries, scope, variables), err == nil
+	r.warnThat(path, err, loadsNoServer)
+	return r.entries(entries, scope, variables)
 }
+
+const loadsNoServer = "Claude Code loads none of its servers"
 
 func (r *reader) entries(entries source.Node, scope inventory.Scope, variables map[string]string) []inventory.Server {
 	servers, problems := parseEntries(entries, scope, variables)
@@ -56,15 +57,15 @@ func (r *reader) entries(entries source.Node, scope inventory.Scope, variables m
 
 // decide gives each server its state, in the order in which the host rules
 // them out.
-func (r *reader) decide(servers []inventory.Server, state state) {
-	approvals, policy := r.approvals(state), r.policy()
-	disabled := byText(state.project["disabledMcpServers"].Items())
+func (r *reader) decide(servers []inventory.Server) {
+	approvals := r.approvals()
 	r.shadow(servers, approvals)
+	r.applyPolicy(servers)
+	disabled := settings{{fields: r.state().project}}.names("disabledMcpServers")
 	for i := range servers {
 		server := &servers[i]
-		r.enforce(policy, server)
 		if rejection := approvals.rejected[server.Name]; rejection.Exists() && server.Scope == inventory.Project {
-			server.Mark(inventory.Rejected, "disabledMcpjsonServers in "+r.Display(rejection.Path())+" lists it")
+			server.Mark(inventory.Rejected, "disabledMcpjsonServers in "+r.Display(rejection.Path())+" lists it; take it off that list to use it")
 		}
 		if disabled[server.Name].Exists() {
 			server.Mark(inventory.Disabled, "switched off for this project; switch it on in /mcp")
@@ -74,6 +75,12 @@ func (r *reader) decide(servers []inventory.Server, state state) {
 		}
 	}
 	r.dropDuplicates(servers)
+}
+
+// Starts reports whether the host starts a server here. With nobody to ask, it
+// starts a project's servers unapproved.
+func Starts(m machine.Machine, server inventory.Server) bool {
+	return server.State == inventory.Active || server.State == inventory.Pending && server.Scope == inventory.Project && m.Unattended()
 }
 
 // shadow leaves one entry for each name. A project entry that is not approved
@@ -86,7 +93,7 @@ func (r *reader) shadow(servers []inventory.Server, approvals approvals) {
 			continue
 		}
 		winner, taken := winners[server.Name]
-		unapproved := approvals.rejected[server.Name].Exists() || approvals.awaited(server.Name) != ""
+		unapproved := approvals.rejected[server.Name].Exists() || approvals.awaited(server.Name) != "" && !r.Unattended()
 		if !taken || winner.Scope == inventory.Project && server.Scope == inventory.User && unapproved {
 			winners[server.Name] = server
 			continue
@@ -101,10 +108,10 @@ func (r *reader) dropDuplicates(servers []inventory.Server) {
 	providers := map[string]string{}
 	for i := range servers {
 		server := &servers[i]
-		if server.State != inventory.Active {
+		if !Starts(r.Machine, *server) {
 			continue
 		}
-		target := server.Launch.Target(r)
+		target := server.Launch.Duplicate(r)
 		if provider, taken := providers[target]; !taken {
 			providers[target] = server.Name
 		} else if server.Scope == inventory.FromPlugin {
@@ -132,14 +139,12 @@ func (r *reader) misplacedServers() []inventory.Server {
 	}
 	addFiles := func(scope inventory.Scope, dir string, names ...string) {
 		for _, name := range names {
-			root, _ := readObject(scan.Under(dir, name))
+			root, _ := readObject(scan.Under(dir, name), source.JSONC|source.UTF16)
 			add(root.Get("mcpServers"), scope, "Claude Code does not read this file; "+remedy(scope))
 		}
 	}
 	addFiles(inventory.Project, r.Dir, "mcp.json", ".config/mcp.json")
-	if project := filepath.Join(r.Dir, ".claude"); project != r.config {
-		addFiles(inventory.Project, project, "mcp.json", ".mcp.json")
-	}
+	addFiles(inventory.Project, r.projectConfig(), "mcp.json", ".mcp.json")
 	addFiles(inventory.User, r.config, "mcp.json")
 	if _, startsInside := machine.Within(r.config, r.Dir); !startsInside {
 		addFiles(inventory.User, r.config, ".mcp.json")

@@ -28,8 +28,10 @@ type settings []settingsFile
 func (r *reader) readSettings() settings {
 	var files settings
 	add := func(scope inventory.Scope, path string) {
-		if root := r.object(r.Watch(path)); root.Exists() {
-			files = append(files, settingsFile{scope, root.Fields()})
+		fields, err := readSettingsFile(r.Watch(path))
+		r.warnThat(path, err, "Claude Code ignores every setting in it")
+		if len(fields) > 0 {
+			files = append(files, settingsFile{scope, fields})
 		}
 	}
 	dropIns := filepath.Join(r.managed, "managed-settings.d")
@@ -39,13 +41,42 @@ func (r *reader) readSettings() settings {
 		}
 	}
 	add(inventory.Managed, filepath.Join(r.managed, "managed-settings.json"))
-	add(inventory.Local, filepath.Join(r.Project.MainRoot, ".claude", "settings.local.json"))
-	if project := filepath.Join(r.Dir, ".claude"); project != r.config {
-		add(inventory.Project, filepath.Join(project, "settings.json"))
+	for _, dir := range slices.Compact([]string{r.Project.MainRoot, r.Dir}) {
+		add(inventory.Local, filepath.Join(dir, ".claude", "settings.local.json"))
 	}
+	add(inventory.Project, scan.Under(r.projectConfig(), "settings.json"))
 	add(inventory.User, scan.Under(r.config, "settings.json"))
 	return files
 }
+
+// readSettingsFile checks the keys that bear on the inventory and the two most
+// edited ones. The host checks all, and one of the wrong type voids the file.
+func readSettingsFile(path string) (map[string]source.Node, error) {
+	root, err := readObject(path, source.UTF16)
+	fields := root.Fields()
+	isSwitch := func(value source.Node) bool { return isBool(value) || value.IsArray() }
+	isOverride := func(value source.Node) bool {
+		return slices.Contains([]string{"on", "name-only", "user-invocable-only", "off"}, value.Text())
+	}
+	for _, key := range []struct {
+		name, want string
+		fits       func(source.Node) bool
+	}{
+		{"enableAllProjectMcpServers", "true or false, with no quotes", isBool},
+		{"enabledPlugins", "an object of true and false", func(value source.Node) bool { return every(value, isSwitch) }},
+		{"skillOverrides", "an object of on, name-only, user-invocable-only and off", func(value source.Node) bool { return every(value, isOverride) }},
+		{"env", "an object", source.Node.IsObject},
+		{"permissions", "an object", source.Node.IsObject},
+		{"model", "a string", source.Node.IsString},
+	} {
+		if mistyped(fields[key.name], key.fits) {
+			return nil, fields[key.name].Problemf("%q must be %s; correct or remove it", key.name, key.want)
+		}
+	}
+	return fields, err
+}
+
+func (f settingsFile) isManaged() bool { return f.scope == inventory.Managed }
 
 // only returns the files that pass a test.
 func (s settings) only(keep func(settingsFile) bool) settings {
@@ -62,13 +93,18 @@ func (s settings) scalar(key string) source.Node {
 	return source.Node{}
 }
 
-// union returns the items of an array from every file.
-func (s settings) union(key string) []source.Node {
-	var items []source.Node
-	for _, file := range s {
-		items = append(items, file.fields[key].Items()...)
+// names returns the strings of an array from every file, each with its place.
+// The host drops an array that holds anything else.
+func (s settings) names(key string) map[string]source.Node {
+	names := map[string]source.Node{}
+	for _, file := range slices.Backward(s) {
+		if values, ok := file.fields[key].Strings(); ok {
+			for _, value := range values {
+				names[value] = file.fields[key]
+			}
+		}
 	}
-	return items
+	return names
 }
 
 // merged returns the members of an object, each from the strongest file that has it.
@@ -84,9 +120,7 @@ func (s settings) merged(key string) map[string]source.Node {
 func (s settings) variables() map[string]string {
 	variables := map[string]string{}
 	for name, value := range s.merged("env") {
-		if variables[name] = value.Text(); !value.IsString() {
-			variables[name] = value.Raw()
-		}
+		variables[name] = scalarText(value)
 	}
 	return variables
 }

@@ -23,21 +23,26 @@ type state struct {
 	project     map[string]source.Node // the record of this repository
 }
 
+func (s state) trusted() bool { return s.project["hasTrustDialogAccepted"].IsTrue() }
+
+func (r *reader) stateFile() string {
+	if legacy := scan.Under(r.config, ".config.json"); scan.Exists(legacy) {
+		return legacy
+	}
+	return scan.Under(cmp.Or(r.Abs(r.Setting("CLAUDE_CONFIG_DIR")), r.Home), ".claude.json")
+}
+
 func (r *reader) readState() state {
-	file := r.Watch(scan.Under(cmp.Or(r.Abs(r.Setting("CLAUDE_CONFIG_DIR")), r.Home), ".claude.json"))
-	root, err := readObject(file)
+	file := r.Watch(r.stateFile())
+	root, err := readObject(file, source.Strict)
 	for range tornReadRetries {
 		if problem, _ := errors.AsType[source.Problem](err); problem.Line == 0 {
 			break
 		}
 		time.Sleep(tornReadPause)
-		root, err = readObject(file)
+		root, err = readObject(file, source.Strict)
 	}
-	if err != nil && !source.Absent(err) {
-		problem := source.AsProblem(file, err)
-		problem.Message += " (it is unreadable, so user and local servers are unknown)"
-		r.Warn(problem)
-	}
+	r.warnThat(file, err, "it is unreadable, so user and local servers are unknown, and Claude Code may not start")
 	fields := root.Fields()
 	return state{userServers: fields["mcpServers"], project: r.projectRecord(fields["projects"]).Fields()}
 }

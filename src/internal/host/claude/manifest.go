@@ -1,0 +1,126 @@
+package claude
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"capscout/src/internal/host/scan"
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/source"
+	"capscout/src/internal/text"
+)
+
+func manifestPath(root string) string { return scan.Under(root, ".claude-plugin", "plugin.json") }
+
+func (r *reader) readManifest(p *plugin) {
+	path := manifestPath(p.Root)
+	root, err := readObject(path, source.Strict)
+	if p.bare = source.Absent(err); p.bare {
+		p.manifest = p.entry
+		if !scan.Exists(p.Root) {
+			p.Mark(inventory.Invalid, "its folder is missing; run "+pluginCommand("install", p.Name))
+		}
+	} else {
+		p.Source, p.manifest = path, root.Fields()
+		if err = cmp.Or(err, p.manifestFault()); err != nil {
+			r.warnThat(path, err, "Claude Code does not load the plugin")
+			p.Mark(inventory.Invalid, "Claude Code rejects its plugin.json; mend that, or update the plugin")
+		}
+	}
+	p.prefix = cmp.Or(p.manifest["name"].Text(), p.prefix)
+	p.Version = cmp.Or(p.manifest["version"].Text(), p.Version)
+	p.Description = cmp.Or(p.manifest["description"].Text(), p.entry["description"].Text())
+}
+
+// manifestFault makes those of the host's checks that authors trip over.
+func (p *plugin) manifestFault() error {
+	if name := p.manifest["name"].Text(); name == "" || strings.Contains(name, " ") {
+		return source.Problemf(p.Source, `its "name" is missing or has a space; give it one such as my-plugin`)
+	}
+	if version := p.manifest["version"]; mistyped(version, source.Node.IsString) {
+		return version.Problemf(`"version" must be a string; put quotes around it`)
+	}
+	for _, key := range []string{"skills", "agents", "commands", "hooks", "mcpServers"} {
+		if key != "mcpServers" && p.entry["strict"].Raw() == "false" && p.entry[key].Exists() {
+			return source.Problemf(p.Source, `the marketplace's entry declares %s too, with "strict": false; remove one of the two`, key)
+		}
+		for _, declared := range oneOrMany(p.manifest[key]) {
+			if err := declarationFault(key, declared); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func declarationFault(key string, declared source.Node) error {
+	switch path := declared.Text(); {
+	case key == "mcpServers" && declared.IsObject():
+		for _, entry := range declared.Members() {
+			if _, fault := parseEntry(entry.Node); fault != "" {
+				return entry.Problemf("server %q is faulty: %s", text.Name(entry.Name), fault)
+			}
+		}
+	case declared.IsObject() && (key == "hooks" || key == "commands"),
+		key == "mcpServers" && isRemoteBundle(declared),
+		key == "skills" && path == ".":
+	case !strings.HasPrefix(path, "./"):
+		return declared.Problemf("each path in %q must be a string that starts with ./; correct this one", key)
+	case key == "agents" && !strings.HasSuffix(path, ".md"):
+		return declared.Problemf(`"agents" takes .md files, not folders; list each file`)
+	}
+	return nil
+}
+
+// inside resolves a declared path. One that leaves the plugin is empty.
+func (p *plugin) inside(declared source.Node) string {
+	if !filepath.IsLocal(declared.Text()) {
+		return ""
+	}
+	return scan.Under(p.Root, declared.Text())
+}
+
+// declarations returns what the manifest and the marketplace name of a kind.
+func (p *plugin) declarations(kind kind) []source.Node {
+	if p.bare {
+		return oneOrMany(p.entry[string(kind)])
+	}
+	return append(oneOrMany(p.manifest[string(kind)]), oneOrMany(p.entry[string(kind)])...)
+}
+
+// paths returns the folders and files in which a plugin keeps a kind.
+func (p *plugin) paths(kind kind) []string {
+	var paths []string
+	if usual := scan.Under(p.Root, string(kind)); p.usesUsualFolder(kind) {
+		paths = append(paths, usual)
+		if kind == skillKind && len(p.declarations(kind)) == 0 && !scan.Exists(usual) && scan.Exists(scan.Under(p.Root, skillFile)) {
+			return []string{p.Root} // the plugin is one skill
+		}
+	}
+	for _, declared := range p.declarations(kind) {
+		if path := p.inside(declared); path != "" && !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// usesUsualFolder: agents and commands in plugin.json replace their folder.
+// Skills add to theirs, unless the plugin shares a marketplace's root with
+// others and its entry picks its own.
+func (p *plugin) usesUsualFolder(kind kind) bool {
+	if kind == skillKind {
+		return !p.entry["skills"].Exists() || p.entry["source"].Text() != "./"
+	}
+	return p.bare || !p.manifest[string(kind)].Exists()
+}
+
+// oneOrMany reads a value that may be an array of its kind.
+func oneOrMany(value source.Node) []source.Node {
+	if value.IsArray() || !value.Exists() {
+		return value.Items()
+	}
+	return []source.Node{value}
+}
