@@ -55,8 +55,10 @@ func runSuite(m *testing.M) (code int, err error) {
 	}
 	defer os.RemoveAll(scratch)
 	pluginDir = filepath.Join(scratch, "capscout")
-	if err := buildPlugin(); err != nil {
-		return 0, err
+	build := exec.Command("go", "run", "./src/tools/release", "build", "--out", scratch, "--platform", runtime.GOOS+"-"+runtime.GOARCH)
+	build.Dir = checkoutDir
+	if output, err := build.CombinedOutput(); err != nil {
+		return 0, fmt.Errorf("building the plugin: %w\n%s", err, output)
 	}
 	isolate := loopbackOnly()
 	if isolate == nil {
@@ -71,17 +73,6 @@ func runSuite(m *testing.M) (code int, err error) {
 		return failed.ExitCode(), nil
 	}
 	return 0, err
-}
-
-func buildPlugin() error {
-	for _, dir := range []string{".claude-plugin", "bin", "commands", "hooks", "skills"} {
-		if err := os.CopyFS(filepath.Join(pluginDir, dir), os.DirFS(filepath.Join(checkoutDir, dir))); err != nil && !errors.Is(err, os.ErrNotExist) {
-			return err
-		}
-	}
-	build := exec.Command("go", "build", "-o", filepath.Join(pluginDir, "libexec", runtime.GOOS+"-"+runtime.GOARCH, "capscout"), "./src/cmd/capscout")
-	build.Dir, build.Stderr = checkoutDir, os.Stderr
-	return build.Run()
 }
 
 // loopbackOnly returns the words that run a command in a network namespace with

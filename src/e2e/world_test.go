@@ -69,6 +69,9 @@ func NewWorld(t *testing.T) *World {
 	for _, dir := range []string{w.Home, w.Project, root + "/bin", root + "/tmp"} {
 		check(t, os.Mkdir(dir, 0o700))
 	}
+	// Copilot CLI would unpack 235 MB into each new home.
+	check(t, os.MkdirAll(w.Path("~/.cache/copilot"), 0o755))
+	check(t, os.Symlink(toolsDir+"/copilot-pkg", w.Path("~/.cache/copilot/pkg")))
 	w.Write("~/.npmrc", w.Read(toolsDir+"/npmrc"))
 	w.Write("~/.gitconfig", "[user]\nname = test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n")
 	w.denyBundledServer()
