@@ -2,6 +2,7 @@ package catalog
 
 import (
 	_ "embed" // for go:embed
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -74,6 +75,27 @@ func (l AdvisoryList) For(pkg launch.Package) AdvisoryList {
 
 // All returns the advisories of every kind, worst first.
 func (l AdvisoryList) All() []Advisory { return slices.Concat(l.Malicious, l.Vulnerable, l.Deprecated) }
+
+// Successor is the catalog server that replaces the package, or empty.
+func (l AdvisoryList) Successor() string {
+	for _, advisory := range l.All() {
+		if advisory.Successor != "" {
+			return advisory.Successor
+		}
+	}
+	return ""
+}
+
+// Accusation says that pkg is malicious or vulnerable, as firmly as the evidence
+// allows and no more.
+func (a Advisory) Accusation(pkg launch.Package, charge string) string {
+	verb := "is"
+	if a.Reported() {
+		verb = "is reported to be"
+	}
+	details := slices.DeleteFunc([]string{a.ID, a.Note}, func(detail string) bool { return detail == "" })
+	return fmt.Sprintf("%s %s %s (%s)", strings.TrimSuffix(pkg.Name+"@"+pkg.Version, "@"), verb, charge, strings.Join(details, "; "))
+}
 
 // Reported is true when the evidence is second-hand.
 func (a Advisory) Reported() bool { return a.Evidence == "reported" }

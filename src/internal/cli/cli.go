@@ -45,6 +45,7 @@ type grammar struct {
 	Decline declineCmd `cmd:"" group:"add" help:"Never propose a server in this repository again."`
 	Upgrade upgradeCmd `cmd:"" group:"add" help:"Pin or upgrade one server in .mcp.json, with consent."`
 	Remove  removeCmd  `cmd:"" group:"add" help:"Remove one server from .mcp.json, with consent."`
+	Accept  acceptCmd  `cmd:"" group:"add" help:"Consent to an entry that you edited by hand."`
 	Doctor  doctorCmd  `cmd:"" group:"add" help:"Audit the configured servers."`
 }
 
@@ -58,12 +59,14 @@ func Run(args []string) int {
 		return exitNo
 	}
 	fmt.Fprintln(os.Stderr, "capscout:", text.Printable(err.Error()))
+	if _, refused := errors.AsType[refusal](err); refused {
+		return exitNo
+	}
 	return exitFailure
 }
 
-func run(args []string) error {
-	var flags grammar
-	parser, err := kong.New(&flags,
+func newParser(flags *grammar, options ...kong.Option) (*kong.Kong, error) {
+	return kong.New(flags, append(options,
 		kong.Name("capscout"),
 		kong.Description("Know what your agent can use, and add MCP servers pinned and with consent."),
 		kong.Vars{"version": versionLine()},
@@ -73,7 +76,12 @@ func run(args []string) error {
 			{Key: "add", Title: "What should this project add, and is what it has sound?"},
 		}),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-	)
+	)...)
+}
+
+func run(args []string) error {
+	var flags grammar
+	parser, err := newParser(&flags)
 	if err != nil {
 		return err
 	}

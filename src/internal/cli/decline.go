@@ -1,3 +1,33 @@
 package cli
 
-type declineCmd struct{}
+import (
+	"capscout/src/internal/edit"
+	"capscout/src/internal/report"
+)
+
+type declineCmd struct {
+	Server string `arg:"" help:"A catalog id, as propose shows it."`
+	Undo   bool   `help:"Let it be proposed again."`
+}
+
+func (declineCmd) Help() string { return example("decline redis", "decline redis --undo") }
+
+func (c declineCmd) Run(a *app) error {
+	editor, problems := edit.NewEditor(a.machine, a.data)
+	a.warn(problems...)
+	if err := editor.Decline(c.Server, c.Undo); err != nil {
+		return err
+	}
+	result := struct {
+		Server   string `json:"server"`
+		Declined bool   `json:"declined"`
+	}{c.Server, !c.Undo}
+	return a.emit(result, func(page *report.Page) {
+		if c.Undo {
+			page.Text(0, c.Server+" may be proposed again.")
+			return
+		}
+		page.Text(0, c.Server+" will not be proposed in this repository again. You can still add it:")
+		page.Verbatim(2, report.Strong, a.machine.Remedy("/mcp-discover "+c.Server, "add", c.Server))
+	})
+}

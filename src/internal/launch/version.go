@@ -16,6 +16,18 @@ func (p Package) Release() (*semver.Version, bool) {
 	return ParseVersion(p.Version)
 }
 
+// Compare orders the entry's version against another. A range counts as the
+// lowest release that it allows; a tag has no order.
+func (p Package) Compare(version string) (order int, ordered bool) {
+	lowest, _, _ := strings.Cut(strings.NewReplacer(",", " ", ".x", "", ".*", "").Replace(strings.TrimLeft(p.Version, "^~>= ")), " ")
+	own, ownOK := ParseVersion(lowest)
+	other, otherOK := ParseVersion(version)
+	if !ownOK || !otherOK {
+		return 0, false
+	}
+	return own.Compare(other), true
+}
+
 // ParseVersion reads semantic and calendar versions, and Python's spellings of
 // a pre-release (2.0.0b14) or a post-release (1.0.post1).
 func ParseVersion(version string) (*semver.Version, bool) {

@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"capscout/src/internal/consent"
+	"capscout/src/internal/edit"
+	"capscout/src/internal/machine"
+	"capscout/src/internal/report"
+	"capscout/src/internal/text"
+)
+
+type consentFlags struct {
+	DryRun  bool   `help:"Show the change and its digest, and write nothing."`
+	Approve string `help:"Consent to exactly the change that has this digest." placeholder:"DIGEST"`
+	Ticket  string `hidden:""` // the gate appends it
+}
+
+// refusal is a no with its reason: consent is missing.
+type refusal string
+
+func (r refusal) Error() string { return string(r) }
+
+// edit plans a change, gets consent in the way that suits the caller, and
+// applies it.
+func (a *app) edit(request edit.Request, flags consentFlags) error {
+	editor, problems := edit.NewEditor(a.machine, a.data)
+	a.warn(problems...)
+	plan, err := editor.Plan(request)
+	if err != nil {
+		return err
+	}
+	outcome := edit.Outcome{Plan: plan}
+	if plan.Unneeded == "" && !flags.DryRun {
+		if err = a.obtainConsent(request, plan, flags); err == nil {
+			outcome, err = editor.Apply(request, plan.Digest)
+		}
+	}
+	if errors.Is(err, edit.ErrStale) {
+		err = refusal("nothing was written, because the entry changed while you were deciding; try again")
+	}
+	if _, refused := errors.AsType[refusal](err); err != nil && (!refused || !a.json) {
+		return err
+	}
+	return cmp.Or(a.emit(outcome, func(page *report.Page) {
+		switch {
+		case outcome.Unneeded != "":
+			page.Text(0, outcome.Unneeded)
+		case outcome.Applied:
+			page.Outcome(outcome)
+		default:
+			page.Plan(plan)
+			page.Gap()
+			page.Text(0, "Nothing was written. To make this change:")
+			page.Verbatim(2, report.Strong, a.approveCommand(request, plan))
+		}
+	}), err)
+}
+
+func (a *app) obtainConsent(request edit.Request, plan edit.Plan, flags consentFlags) error {
+	host, inSession := a.machine.RunningHost()
+	if inSession && host != machine.Claude {
+		return refusal(fmt.Sprintf("nothing was written, because %s cannot ask for consent on capscout's behalf. The user can run this in a terminal of their own: %s", host.Title(), a.terminalCommand(request)))
+	}
+	if flags.Approve == "" && !inSession && isTerminal(a.stdin) {
+		return a.askAtTerminal(plan)
+	}
+	if err := a.show(a.stderr, func(page *report.Page) { previewUnlessApproved(page, plan, flags) }); err != nil {
+		return err
+	}
+	switch {
+	case flags.Approve == "":
+		return refusal("nothing was written, because this change needs consent. To give it: " + a.approveCommand(request, plan))
+	case flags.Approve != plan.Digest:
+		return refusal("nothing was written, because that digest is not this change's. Review the change with " + a.machine.Command(append(request.Args(), "--dry-run")...))
+	case inSession && !consent.Redeem(a.data, a.machine.SessionID(), plan.Digest, flags.Ticket, a.machine.Now()):
+		return refusal("nothing was written, because the user has not said yes to this entry in Claude Code's prompt. That prompt comes only for one plain call of the plugin's launcher, with hooks on. " +
+			"If the user said no, stop here. Otherwise they can run this in a terminal of their own: " + a.terminalCommand(request))
+	}
+	return nil
+}
+
+// previewUnlessApproved shows a caller without a digest what it would approve,
+// and leaves the warnings in the log of one that has.
+func previewUnlessApproved(page *report.Page, plan edit.Plan, flags consentFlags) {
+	if flags.Approve == "" {
+		page.Plan(plan)
+		page.Gap()
+		return
+	}
+	for _, warning := range plan.Warnings {
+		page.Text(0, "warning: "+warning)
+	}
+}
+
+func (a *app) askAtTerminal(plan edit.Plan) error {
+	err := a.show(a.stderr, func(page *report.Page) {
+		page.Plan(plan)
+		page.Gap()
+	})
+	if err != nil {
+		return err
+	}
+	fmt.Fprint(a.stderr, "Go ahead? [y/N] ")
+	answer, _ := bufio.NewReader(a.stdin).ReadString('\n') // end of input is a no
+	if !slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer))) {
+		return refusal("nothing was written")
+	}
+	return nil
+}
+
+func (a *app) approveCommand(request edit.Request, plan edit.Plan) string {
+	return a.machine.Command(append(request.Args(), "--approve", plan.Digest)...)
+}
+
+// terminalCommand works outside the session, where neither its PATH nor its
+// working folder applies.
+func (a *app) terminalCommand(request edit.Request) string {
+	return text.Shell(slices.Concat([]string{a.machine.Self()}, request.Args(), []string{"-C", a.machine.Dir})...)
+}

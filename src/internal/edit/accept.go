@@ -1,0 +1,31 @@
+package edit
+
+import (
+	"cmp"
+	"fmt"
+
+	"capscout/src/internal/catalog"
+	"capscout/src/internal/consent"
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/text"
+)
+
+// planAccept consents to an entry that the user edited or wrote by hand, so
+// that only changes after this one count as drift.
+func (e Editor) planAccept(plan *Plan, file projectFile, server inventory.Server) {
+	plan.Entry = e.masked(server.Launch)
+	plan.Diff = diff(server.Name, &plan.Entry, &plan.Entry)
+	latest, approved := e.consents.Latest(server)
+	drift, drifted := e.consents.Drift(server)
+	if approved && !drifted {
+		plan.Unneeded = fmt.Sprintf("%s is as you consented to it.", text.Name(server.Name))
+		return
+	}
+	var companion *catalog.Companion
+	if _, hash := consent.CompanionState(file.path, latest.Companion); hash != "" {
+		companion = &catalog.Companion{Path: latest.Companion, Content: hash} // its text may hold a secret by now
+	}
+	plan.Digest = digest(Accept, file.path, server.Name, server.Launch, server.Launch, companion)
+	plan.approval.Fingerprint, plan.approval.Companion = server.Launch.Fingerprint(), latest.Companion
+	plan.warnf("Values are masked here, so read %s before you accept it.", e.machine.Display(cmp.Or(drift.File, file.path)))
+}

@@ -1,0 +1,33 @@
+package edit
+
+import (
+	"path/filepath"
+	"slices"
+
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/launch"
+	"capscout/src/internal/source"
+)
+
+// exposedEntries decides whether the file is safe to commit. It looks at every
+// string, since a credential under a key that no host reads is committed all
+// the same.
+func exposedEntries(path string) (names []string, safe bool) {
+	root, err := source.JSON(path, source.Strict)
+	file, fileErr := readProjectFile(filepath.Dir(path))
+	entries := root.Get(serversKey).Fields()
+	for _, server := range file.servers {
+		if len(server.Launch.InlineSecrets()) > 0 || holdsCredential("", entries[server.Name]) {
+			names = append(names, server.Name)
+		}
+	}
+	// The arguments of an invalid entry were not read as arguments.
+	allRead := err == nil && fileErr == nil && len(inventory.Names(file.servers, inventory.Invalid)) == 0
+	return names, allRead && len(names) == 0 && !holdsCredential("", root)
+}
+
+func holdsCredential(key string, node source.Node) bool {
+	return node.IsString() && launch.Braced.IsCredential(key, node.Text()) ||
+		slices.ContainsFunc(node.Members(), func(member source.Member) bool { return holdsCredential(member.Name, member.Node) }) ||
+		slices.ContainsFunc(node.Items(), func(item source.Node) bool { return holdsCredential("", item) })
+}

@@ -1,0 +1,150 @@
+// Package edit changes one entry of a project's .mcp.json. The preview, the
+// consent prompt and the write all come from the same Plan.
+package edit
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+
+	"capscout/src/internal/catalog"
+	"capscout/src/internal/consent"
+	"capscout/src/internal/host/claude"
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/launch"
+	"capscout/src/internal/machine"
+	"capscout/src/internal/source"
+	"capscout/src/internal/store"
+)
+
+// Action is a kind of change.
+type Action string
+
+// The actions. Accept writes nothing: it consents to an entry as it stands.
+const (
+	Add     Action = "add"
+	Upgrade Action = "upgrade"
+	Remove  Action = "remove"
+	Accept  Action = "accept"
+)
+
+// Request is a change as the user asks for it.
+type Request struct {
+	Action Action
+	Server string // a catalog id to add; otherwise the entry's name
+	To     string // the version to upgrade to, if not the catalog's
+}
+
+// Args is the command line that makes the request.
+func (r Request) Args() []string {
+	if r.To != "" {
+		return []string{string(r.Action), r.Server, "--to", r.To}
+	}
+	return []string{string(r.Action), r.Server}
+}
+
+// Plan is a change worked out against the files as they are. All that it
+// exports may be shown.
+type Plan struct {
+	Action    Action             `json:"action"`
+	Server    string             `json:"server"`
+	File      string             `json:"file"`
+	Digest    string             `json:"digest"`
+	Unneeded  string             `json:"unneeded,omitempty"` // why there is nothing to do
+	Entry     catalog.Entry      `json:"entry"`              // as it will be, or was if removed; masked unless it is the catalog's
+	Diff      string             `json:"diff"`
+	Companion *catalog.Companion `json:"companion,omitempty"`
+	Risk      catalog.Risk       `json:"risk,omitempty"`
+	RiskNote  string             `json:"risk_note,omitempty"`
+	Variables []catalog.Variable `json:"env"` // those that the change calls for
+	NextSteps []string           `json:"next_steps"`
+	Warnings  []string           `json:"warnings"`
+
+	content  []byte           // the whole file afterwards; nil when it stays
+	approval consent.Approval // what a yes is remembered as
+}
+
+// Editor plans and applies changes in one project.
+type Editor struct {
+	machine  machine.Machine
+	data     store.Folder
+	catalog  catalog.Servers
+	consents consent.Record
+}
+
+// NewEditor loads the catalog and the user's earlier answers.
+func NewEditor(m machine.Machine, data store.Folder) (Editor, source.Problems) {
+	servers, problems := catalog.LoadServers(data.Path(catalog.UserServersFile))
+	consents, err := consent.Load(m, data)
+	problems.Note(data.Path("consents"), err)
+	return Editor{machine: m, data: data, catalog: servers, consents: consents}, problems
+}
+
+// Plan works out a request, and changes nothing.
+func (e Editor) Plan(request Request) (plan Plan, err error) {
+	if request.Action == Add {
+		plan, err = e.planAdd(request.Server)
+	} else {
+		plan, err = e.planChange(request)
+	}
+	plan.Action, plan.Server = request.Action, request.Server
+	plan.Variables, plan.NextSteps, plan.Warnings = inventory.OrEmpty(plan.Variables), inventory.OrEmpty(plan.NextSteps), inventory.OrEmpty(plan.Warnings)
+	return plan, err
+}
+
+// planChange plans a request about an entry that is already there.
+func (e Editor) planChange(request Request) (Plan, error) {
+	file, server, err := e.locate(request)
+	if err != nil {
+		return Plan{}, err
+	}
+	plan := e.planFor(file)
+	switch request.Action {
+	case Upgrade:
+		err = e.planUpgrade(&plan, file, server, request.To)
+	case Remove:
+		err = e.planRemove(&plan, file, server)
+	default:
+		e.planAccept(&plan, file, server)
+	}
+	return plan, err
+}
+
+// planFor starts a plan, and warns if the write would leave the project.
+func (e Editor) planFor(file projectFile) Plan {
+	plan := Plan{File: file.path}
+	e.warnIfOutside(&plan, file.path)
+	return plan
+}
+
+func (e Editor) warnIfOutside(plan *Plan, path string) {
+	target := destination(path)
+	if _, inside := machine.Within(e.machine.Project.Root, target); !inside {
+		plan.warnf("%s is linked to %s, outside the project, and that file will be written.", e.machine.Display(path), target)
+	}
+}
+
+func (p *Plan) warnf(format string, args ...any) {
+	p.Warnings = append(p.Warnings, fmt.Sprintf(format, args...))
+}
+
+// digest stands for what the user consents to: the action, where the write
+// lands, the entry before and after, and the companion. The file's other
+// entries are left out, so that several proposals can be approved in turn.
+func digest(action Action, file, name string, before, after launch.Spec, companion *catalog.Companion) string {
+	parts := []string{string(action), destination(file), name, before.Fingerprint(), after.Fingerprint()}
+	if companion != nil {
+		parts = append(parts, destination(companionPath(file, companion)), companion.Content)
+	}
+	return store.Hash(parts...)
+}
+
+// destination resolves the symlinks in as much of path as exists.
+func destination(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil || filepath.Dir(path) == path {
+		return cmp.Or(resolved, path)
+	}
+	return filepath.Join(destination(filepath.Dir(path)), filepath.Base(path))
+}
+
+func (e Editor) configured() []inventory.Server { return claude.Read(e.machine).Servers }

@@ -1,0 +1,129 @@
+package edit
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"capscout/src/internal/catalog"
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/launch"
+	"capscout/src/internal/source"
+	"capscout/src/internal/store"
+	"capscout/src/internal/text"
+)
+
+func (e Editor) planUpgrade(plan *Plan, file projectFile, server inventory.Server, to string) error {
+	refuse := func(format string, args ...any) error {
+		return source.ProblemAt(file.path, server.Line, 0, "%q cannot be upgraded: %s", text.Name(server.Name), fmt.Sprintf(format, args...))
+	}
+	pkg, hasPackage := server.Launch.Package()
+	known, inCatalog := e.catalog.Describing(server.Launch)
+	successor, superseded := e.successorOf(pkg)
+	switch {
+	case server.State == inventory.Invalid:
+		return refuse("%s", server.Reason)
+	case !hasPackage:
+		return refuse("it runs no package from a registry, so there is no version to pin")
+	case to == "" && superseded:
+		return e.planSuccession(plan, file, server, successor)
+	case to == "" && !inCatalog:
+		return refuse("the catalog has no version of %s; name one with %s", pkg.Name, e.machine.Command("upgrade", server.Name, "--to", "VERSION"))
+	}
+
+	pin, _ := known.Pin(pkg)
+	version := cmp.Or(to, pin.Version)
+	plan.Entry = e.masked(server.Launch)
+	switch order, ordered := pkg.Compare(version); {
+	case ordered && order > 0 && (to != "" || !pkg.Pinned()):
+		return refuse("that would take it down from %s to %s; name a version that is no lower with --to", pkg.Version, version)
+	case ordered && order >= 0 && pkg.Pinned(), to == "" && pkg.Digest != "" && !ordered:
+		plan.Unneeded = fmt.Sprintf("%s is already pinned to %s, and is never moved down.", text.Name(server.Name), cmp.Or(pkg.Version, "a digest"))
+		return nil
+	}
+	repinned, index, arg, err := server.Launch.Repinned(version)
+	if err != nil {
+		return refuse("%v", err)
+	}
+	if inCatalog {
+		noteWhatTheCatalogExpects(plan, server, known)
+	}
+	e.planRepin(plan, file, server, repinned)
+	upgraded, _ := repinned.Package()
+	if err := checkAdvisories(plan, upgraded); err != nil {
+		return err
+	}
+	plan.content, err = store.Set(file.raw, arg, serversKey, server.Name, "args", strconv.Itoa(index))
+	return err
+}
+
+func (e Editor) planRepin(plan *Plan, file projectFile, server inventory.Server, repinned launch.Spec) {
+	before := plan.Entry
+	plan.Entry = e.masked(repinned)
+	plan.Diff = diff(server.Name, &before, &plan.Entry)
+	plan.Digest = digest(Upgrade, file.path, server.Name, server.Launch, repinned, nil)
+	latest, _ := e.consents.Latest(server)
+	plan.approval.Fingerprint, plan.approval.Companion = repinned.Fingerprint(), latest.Companion
+	if drift, drifted := e.consents.Drift(server); drifted {
+		plan.warnf("%s changed after you last consented to this server, and a yes now accepts that change too.", e.machine.Display(drift.File))
+	}
+	if plan.Risk == "" {
+		plan.Risk, plan.RiskNote = catalog.HighRisk, "Not in the catalog, so nothing is known of this version; audit the source first."
+	}
+}
+
+// noteWhatTheCatalogExpects tells of the variables and arguments with which the
+// catalog starts the server and the user's entry does not.
+func noteWhatTheCatalogExpects(plan *Plan, server inventory.Server, known catalog.Server) {
+	plan.Risk, plan.RiskNote = known.Risk, known.PublisherNote()
+	for _, variable := range known.Variables {
+		passedAs := []string{variable.Name}
+		for key, value := range known.Entry.Env {
+			if strings.Contains(value, "${"+variable.Name) {
+				passedAs = append(passedAs, key)
+			}
+		}
+		if variable.Required && !slices.ContainsFunc(passedAs, func(name string) bool { return slices.Contains(server.Variables, name) }) {
+			variable.Name = passedAs[len(passedAs)-1]
+			plan.Variables = append(plan.Variables, variable)
+		}
+	}
+	if known.Entry.Spec().Summary().Package == server.Package && !slices.Equal(flagsOf(plan.Entry), flagsOf(known.Entry)) {
+		plan.warnf("Your arguments are kept; check that the new version still takes them. The catalog starts it as: %s", known.Entry.Line())
+	}
+}
+
+func flagsOf(entry catalog.Entry) []string {
+	return slices.DeleteFunc(slices.Clone(entry.Args), func(arg string) bool { return !strings.HasPrefix(arg, "--") })
+}
+
+func (e Editor) successorOf(pkg launch.Package) (catalog.Server, bool) {
+	return e.catalog.Find(catalog.Advisories().For(pkg).Successor())
+}
+
+// planSuccession replaces the entry under its own name, so that the names of
+// its tools keep their prefix.
+func (e Editor) planSuccession(plan *Plan, file projectFile, server inventory.Server, successor catalog.Server) error {
+	before := e.masked(server.Launch)
+	plan.Diff = diff(server.Name, &before, &successor.Entry)
+	plan.Digest = digest(Upgrade, file.path, server.Name, server.Launch, successor.Entry.Spec(), successor.Companion)
+	plan.warnf("%s gives way to its successor, %s. The whole entry is replaced, so first copy out any argument or secret that you keep nowhere else.", server.Package, successor.ID)
+	return e.writeCatalogEntry(plan, file, server.Name, successor)
+}
+
+// checkAdvisories refuses to write a malicious package, and warns of the rest.
+func checkAdvisories(plan *Plan, pkg launch.Package) error {
+	advisories := catalog.Advisories().For(pkg)
+	for _, advisory := range advisories.Malicious {
+		return fmt.Errorf("%s, so capscout will not write it; choose another version or server", advisory.Accusation(pkg, "malicious"))
+	}
+	for _, advisory := range advisories.Vulnerable {
+		plan.warnf("%s.", advisory.Accusation(pkg, "vulnerable"))
+	}
+	for _, advisory := range advisories.Deprecated {
+		plan.warnf("%s %s.", pkg.Name, advisory.Note)
+	}
+	return nil
+}

@@ -1,0 +1,114 @@
+package hook
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"capscout/src/internal/cli"
+	"capscout/src/internal/consent"
+	"capscout/src/internal/edit"
+	"capscout/src/internal/machine"
+	"capscout/src/internal/report"
+	"capscout/src/internal/store"
+	"capscout/src/internal/text"
+)
+
+// gate turns a call that would edit .mcp.json into a question for the user, and
+// spares the user a question about a harmless one. Any other line passes
+// untouched, and so gets no ticket.
+func gate(c *call) error {
+	line := gjson.GetBytes(c.event.ToolInput, "command").Str
+	plain, isPlain := parsePlainCall(line)
+	if !isPlain || !c.machine.InClaudeSession() {
+		return nil
+	}
+	args, isOurs := c.launcherArgs(plain.words)
+	if !isOurs {
+		return nil
+	}
+	intent := cli.Inspect(args)
+	switch {
+	case intent.Harmless:
+		c.answer(reply{Decision: allow, Reason: "capscout: this call starts nothing and writes only in capscout's data folder."})
+	case intent.Edit != nil:
+		question, err := c.askConsent(intent, line[:plain.end], line[plain.end:])
+		if err != nil {
+			question = reply{Decision: deny, Reason: "capscout wrote nothing: " + text.Printable(err.Error())}
+		}
+		c.answer(question)
+	}
+	return nil
+}
+
+// askConsent builds the prompt. The ticket rides in the rewritten command, which
+// the host runs only on Yes and never shows to the model after a No.
+func (c *call) askConsent(intent cli.Intent, command, rest string) (reply, error) {
+	m, err := machine.Current(c.inShell(intent.Dir))
+	if err != nil {
+		return reply{}, err
+	}
+	editor, _ := edit.NewEditor(m, c.data) // the command itself gives the warnings
+	plan, err := editor.Plan(*intent.Edit)
+	switch {
+	case err != nil:
+		return reply{}, err
+	case plan.Unneeded != "":
+		return reply{}, errors.New(plan.Unneeded)
+	case plan.Digest != intent.Approve:
+		return reply{}, fmt.Errorf("--approve must give this change's digest. Get it with: %s", text.Shell(slices.Concat([]string{"capscout"}, intent.Edit.Args(), []string{"--dry-run"})...))
+	}
+	ticket, err := consent.Issue(c.data, c.event.SessionID, plan.Digest, m.Now())
+	if err != nil {
+		return reply{}, err
+	}
+	input, err := store.Set(c.event.ToolInput, command+" --ticket "+ticket+rest, "command")
+	prompt := report.Page{Machine: m}
+	prompt.ConsentPrompt(plan)
+	return reply{Decision: ask, Reason: strings.TrimSpace(prompt.String()), UpdatedInput: input}, err
+}
+
+// launcherArgs returns the arguments of a call of this plugin's own launcher,
+// however the call spells it.
+func (c *call) launcherArgs(words []string) (args []string, isOurs bool) {
+	switch {
+	case len(words) > 1 && (words[0] == "sh" || words[0] == "bash"):
+		return words[2:], c.isLauncher(c.inShell(words[1]))
+	case words[0] == "capscout":
+		return words[1:], c.bareNameIsOurs()
+	}
+	return words[1:], strings.ContainsAny(words[0], `/\`) && c.isLauncher(c.inShell(words[0]))
+}
+
+// bareNameIsOurs allows for the host putting the plugin's bin/ last on the Bash
+// tool's PATH, and not on a hook's at all.
+func (c *call) bareNameIsOurs() bool {
+	shell := c.machine
+	shell.Dir = c.inShell("")
+	earlier, found := shell.LookPath("capscout")
+	return !found || c.isLauncher(earlier)
+}
+
+func (c *call) isLauncher(path string) bool {
+	resolved, err := filepath.EvalSymlinks(path)
+	binary, _ := os.Executable()
+	return err == nil && slices.ContainsFunc([]string{c.machine.Self(), binary}, func(own string) bool {
+		ownResolved, err := filepath.EvalSymlinks(own)
+		return err == nil && ownResolved == resolved
+	})
+}
+
+// inShell resolves path against the Bash tool's working folder. It is left
+// uncleaned, because link/.. leads to wherever the link's parent is.
+func (c *call) inShell(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return cmp.Or(c.event.Cwd, c.machine.Dir) + string(filepath.Separator) + path
+}

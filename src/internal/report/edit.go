@@ -1,0 +1,117 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"capscout/src/internal/edit"
+	"capscout/src/internal/text"
+)
+
+// Plan shows a change in full, for a dry run or a person at a terminal.
+func (p *Page) Plan(plan edit.Plan) {
+	p.Heading(p.planTitle(plan))
+	p.Gap()
+	for line := range strings.Lines(plan.Diff) {
+		p.Verbatim(2, map[byte]Style{'+': Good, '-': Bad}[line[0]], line)
+	}
+	p.Gap()
+	p.stakes(plan)
+	p.variables(plan)
+}
+
+// ConsentPrompt is Plan for the host's permission dialog, which has less room.
+func (p *Page) ConsentPrompt(plan edit.Plan) {
+	p.Text(0, p.planTitle(plan)+"?")
+	if plan.Action == edit.Upgrade {
+		for line := range strings.Lines(plan.Diff) {
+			if line[0] == '-' {
+				p.Text(0, "Was: "+strings.Trim(line[1:], " ,\n"))
+			}
+		}
+	}
+	p.Verbatim(0, Normal, edit.OneLine(text.Name(plan.Server), plan.Entry))
+	p.stakes(plan)
+}
+
+func (p *Page) planTitle(plan edit.Plan) string {
+	format := map[edit.Action]string{
+		edit.Add:     "Add the MCP server %s to %s",
+		edit.Upgrade: "Upgrade the MCP server %s in %s",
+		edit.Remove:  "Remove the MCP server %s from %s",
+		edit.Accept:  "Accept the MCP server %s as it stands in %s",
+	}[plan.Action]
+	return fmt.Sprintf(format, text.Name(plan.Server), plan.File)
+}
+
+// stakes is all that a yes agrees to besides the entry.
+func (p *Page) stakes(plan edit.Plan) {
+	if plan.Companion != nil {
+		p.Text(0, "It needs "+plan.Companion.Path+" beside it, with this content:")
+		p.Verbatim(2, Good, plan.Companion.Content)
+	}
+	if plan.Risk != "" {
+		p.Text(0, fmt.Sprintf("Risk: %s. %s", plan.Risk, plan.RiskNote))
+	}
+	if plan.Action == edit.Add {
+		p.Text(0, "A server runs code in your session, with your permissions.")
+	}
+	for _, warning := range plan.Warnings {
+		p.Styled(0, Notice, "Warning: "+warning)
+	}
+}
+
+func (p *Page) variables(plan edit.Plan) {
+	var rows [][]Cell
+	for _, variable := range plan.Variables {
+		state := Cell{"optional", Faint}
+		if p.Machine.Setting(variable.Name) != "" {
+			state = Cell{"set", Good}
+		} else if variable.Required {
+			state = Cell{"required, not set", Notice}
+		}
+		rows = append(rows, []Cell{{Text: variable.Name}, state, {Text: variable.Purpose}})
+	}
+	if len(rows) > 0 {
+		p.Heading("Export before starting claude (it reads no .env)")
+		p.Table(2, rows)
+	}
+}
+
+// Outcome tells what was written and what is left for the user to do.
+func (p *Page) Outcome(outcome edit.Outcome) {
+	file, name := p.Machine.Display(outcome.File), text.Name(outcome.Server)
+	done, lastStep := "Accepted %s as it stands in %s.", ""
+	switch outcome.Action {
+	case edit.Add:
+		done, lastStep = "Added %s to %s.", "Restart Claude Code, and approve "+name+" when it asks."
+	case edit.Upgrade:
+		done, lastStep = "Upgraded %s in %s.", "Restart Claude Code to run the new version."
+	case edit.Remove:
+		done, lastStep = "Removed %s from %s.", "Restart Claude Code to stop it."
+	}
+	p.Styled(0, Good, fmt.Sprintf(done, name, file))
+	if outcome.Companion != nil {
+		p.Text(0, "Its settings are in "+outcome.Companion.Path+"; commit the two together.")
+	}
+	for _, setback := range outcome.Setbacks {
+		p.Styled(0, Notice, setback)
+	}
+	if lastStep == "" {
+		return
+	}
+	p.variables(outcome.Plan)
+	p.Heading("Next")
+	for _, step := range append(outcome.NextSteps, lastStep) {
+		p.Table(2, [][]Cell{{{Text: "-"}, {Text: step}}})
+	}
+	p.Gap()
+	switch doctor := p.Machine.Remedy("/mcp-doctor", "doctor"); {
+	case outcome.SafeToCommit:
+		p.Text(0, file+" is safe to commit: no credential was found in it.")
+	case len(outcome.Exposed) > 0:
+		p.Styled(0, Notice, fmt.Sprintf("Do not commit %s: a credential is written out in %s. See %s", file, text.Some(outcome.Exposed, 5), doctor))
+	default:
+		p.Styled(0, Notice, fmt.Sprintf("Read %s for credentials before you commit it. See %s", file, doctor))
+	}
+}
