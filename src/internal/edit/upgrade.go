@@ -77,7 +77,7 @@ func (e Editor) planRepin(plan *Plan, file projectFile, server inventory.Server,
 // noteWhatTheCatalogExpects tells of the variables and arguments with which the
 // catalog starts the server and the user's entry does not.
 func noteWhatTheCatalogExpects(plan *Plan, server inventory.Server, known catalog.Server) {
-	plan.Risk, plan.RiskNote = known.Risk, known.PublisherNote()
+	plan.Risk, plan.RiskNote = known.Risk, known.RiskNote()
 	for _, variable := range known.Variables {
 		passedAs := []string{variable.Name}
 		for key, value := range known.Entry.Env {

@@ -32,6 +32,7 @@ func handlerFor(name string) (handler, bool) {
 		"session-start": {"SessionStart", startSession},
 		"file-changed":  {"FileChanged", refreshOnChange},
 		"init":          {"UserPromptExpansion", followInit},
+		"gate":          {"PreToolUse", gate},
 	}[name]
 	return found, ok
 }
