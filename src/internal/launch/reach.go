@@ -8,9 +8,9 @@ import (
 	"capscout/src/internal/machine"
 )
 
-// PlainTextHost returns the host that the entry reaches without encryption, by
-// its own URL or through a bridge. Loopback does not count.
-func (s Spec) PlainTextHost(env Environment) (string, bool) {
+// Unencrypted reports whether the entry reaches another machine in plain text,
+// by its own URL or through a bridge.
+func (s Spec) Unencrypted(env Environment) bool {
 	d := s.Expand(env)
 	addresses := []string{d.URL}
 	if pkg, _ := s.Package(); pkg.Name == "mcp-remote" || pkg.Name == "mcp-proxy" || pkg.Name == "supergateway" {
@@ -18,11 +18,11 @@ func (s Spec) PlainTextHost(env Environment) (string, bool) {
 	}
 	for _, address := range addresses {
 		u := New(Definition{URL: address}).url()
-		if (u.Scheme == "http" || u.Scheme == "ws") && !isLoopback(strings.ToLower(u.Hostname())) {
-			return u.Hostname(), true
+		if (u.Scheme == "http" || u.Scheme == "ws") && u.Host != "" && !isLoopback(strings.ToLower(u.Hostname())) {
+			return true
 		}
 	}
-	return "", false
+	return false
 }
 
 func isLoopback(host string) bool {

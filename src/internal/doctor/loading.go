@@ -1,0 +1,118 @@
+package doctor
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/launch"
+	"capscout/src/internal/machine"
+	"capscout/src/internal/source"
+	"capscout/src/internal/text"
+)
+
+// The rules about whether a server loads and starts.
+
+func (a Audit) unreadableConfig(servers []inventory.Server) []Finding {
+	var findings []Finding
+	for _, problem := range a.Loadout.Warnings {
+		_, inProject := machine.Within(a.Machine.Project.Root, problem.Source)
+		// The other warnings are about skills and agents.
+		isConfig := slices.Contains([]string{".json", ".jsonc", ".toml", ".mcpb"}, filepath.Ext(problem.Source))
+		if isConfig && (inProject || !a.ProjectOnly) {
+			findings = append(findings, unreadable(problem, servers))
+		}
+	}
+	return findings
+}
+
+func unreadable(problem source.Problem, servers []inventory.Server) Finding {
+	cause, remedy := problem.Message, "correct the file"
+	if i := strings.LastIndex(cause, "; "); i >= 0 {
+		cause, remedy = cause[:i], cause[i+len("; "):]
+	}
+	f := Finding{
+		Rule: "unreadable-config", Severity: Error, Source: problem.Source, Line: problem.Line, Column: problem.Column,
+		Message: sentence(cause), Fix: sentence(remedy),
+	}
+	for _, server := range servers {
+		if server.State == inventory.Invalid && server.Source == problem.Source && strings.Contains(cause, `"`+text.Name(server.Name)+`"`) {
+			f.Server = server.Name
+		}
+	}
+	return f
+}
+
+func sentence(clause string) string {
+	return strings.ToUpper(clause[:1]) + strings.TrimSuffix(clause[1:], ".") + "."
+}
+
+func (a Audit) notLoaded(server inventory.Server) []Finding {
+	severity, fix := Warning, ""
+	switch server.State {
+	case inventory.Pending:
+		severity, fix = Info, "Restart "+server.Host.Title()+" in this folder, and say yes when it asks."
+	case inventory.Rejected:
+		severity, fix = Info, "To be asked again, take its name out of disabledMcpjsonServers, or run: claude mcp reset-project-choices"
+	case inventory.Blocked:
+		fix = "Change that policy if it is yours, or else ask your administrator."
+	case inventory.Shadowed:
+		if fix = a.removal(server); server.Plugin != "" {
+			severity, fix = Info, "Nothing, unless you want the plugin's copy: then remove the other entry."
+		}
+	case inventory.Ignored:
+		fix = "Move the entry to a file that " + server.Host.Title() + " reads, or delete it."
+	}
+	// Every state but ignored depends on this machine's approvals and config.
+	if fix == "" || a.ProjectOnly && server.State != inventory.Ignored {
+		return nil
+	}
+	return finding("not-loaded", severity, server, fix, "It is %s: %s", server.State, server.Reason)
+}
+
+func (a Audit) missingLauncher(server inventory.Server) []Finding {
+	if server.Transport != launch.Stdio || server.Launch.CanStart(a.Machine) {
+		return nil
+	}
+	program := cmp.Or(text.Name(server.Program), "its program")
+	return finding("missing-launcher", Error, server, "Install "+program+", or put its full path alone in the entry's command, with the arguments in args.",
+		"Its command (%s) is not on PATH, so it cannot start", program)
+}
+
+func (a Audit) missingEnv(server inventory.Server) []Finding {
+	unset := server.Launch.Unset(a.Machine)
+	if len(unset) == 0 {
+		return nil
+	}
+	names := text.Some(unset, len(unset))
+	return finding("missing-env", Warning, server, "Export "+names+" before you start "+server.Host.Title()+"; it reads no .env file.",
+		"It needs %s, not set here and with no default, so the server would get no real value", names)
+}
+
+func (a Audit) duplicates(servers []inventory.Server) []Finding {
+	var findings []Finding
+	first := map[string]inventory.Server{}
+	for _, server := range servers {
+		if !server.State.Usable() && (!a.ProjectOnly || server.State == inventory.Invalid || server.State == inventory.Ignored) {
+			continue
+		}
+		job := server.Launch.Job(a.environment())
+		if earlier, seen := first[job]; !seen {
+			first[job] = server
+		} else if earlier.Name != server.Name {
+			findings = append(findings, finding("duplicate", Warning, server, a.removal(server),
+				"It is the same server as %s in %s, so the model gets every tool twice", text.Name(earlier.Name), a.Machine.Display(earlier.Source))...)
+		}
+	}
+	return findings
+}
+
+// environment is empty for a project audit, which must not vary by machine.
+func (a Audit) environment() launch.Environment {
+	if a.ProjectOnly {
+		return machine.Machine{}
+	}
+	return a.Machine
+}
