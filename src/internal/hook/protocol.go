@@ -18,6 +18,7 @@ type event struct {
 	SessionID   string          `json:"session_id"`
 	Transcript  string          `json:"transcript_path"`
 	Cwd         string          `json:"cwd"`
+	Source      string          `json:"source"` // why the session starts
 	CommandName string          `json:"command_name"`
 	ToolName    string          `json:"tool_name"`
 	ToolInput   json.RawMessage `json:"tool_input"`

@@ -9,6 +9,7 @@ import (
 
 	"capscout/src/internal/host"
 	"capscout/src/internal/inventory"
+	"capscout/src/internal/probe"
 	"capscout/src/internal/store"
 	"capscout/src/internal/text"
 )
@@ -32,6 +33,7 @@ func startSession(c *call) error {
 	_ = store.Load(announcedPath, &last) // a damaged file makes this a first session
 	now := announced{Snapshot: last.Snapshot}
 	r := reply{WatchPaths: inv.Watch}
+	r.Notice, now.Alerts = c.alerts(inv, last.Alerts)
 	tell := func(savedAt string) {
 		if !quiet {
 			now.Snapshot = inv.Snapshot()
@@ -46,10 +48,12 @@ func startSession(c *call) error {
 	}
 	tell(path)
 	var announceErr error
-	if !maps.Equal(now.Snapshot, last.Snapshot) || !slices.Equal(now.Alerts, last.Alerts) {
+	// After its first build the launcher replays the event, and nobody hears.
+	heard := c.machine.Setting("CAPSCOUT_REPLAY") == ""
+	if heard && (!maps.Equal(now.Snapshot, last.Snapshot) || !slices.Equal(now.Alerts, last.Alerts)) {
 		announceErr = c.data.Save(announcedPath, &now)
 	}
-	return cmp.Or(announceErr, c.exportPath(path), c.noteSession())
+	return cmp.Or(announceErr, c.exportPath(path), c.noteSession(inv))
 }
 
 // refreshOnChange is silent: the next session start tells what changed.
@@ -83,9 +87,11 @@ func (c *call) exportPath(path string) error {
 	return cmp.Or(err, file.Close())
 }
 
-func (c *call) noteSession() error {
-	if c.event.SessionID == "" {
+func (c *call) noteSession(inv inventory.Inventory) error {
+	// Compacting restarts no server, so the first note still holds.
+	if c.event.SessionID == "" || c.event.Source == "compact" && c.data.Session(c.event.SessionID).Transcript != "" {
 		return nil
 	}
-	return c.data.NoteSession(c.event.SessionID, store.Session{Transcript: c.event.Transcript}, c.machine.Now())
+	session := store.Session{Transcript: c.event.Transcript, Launches: probe.Launches(inv.Loadout)}
+	return c.data.NoteSession(c.event.SessionID, session, c.machine.Now())
 }

@@ -9,6 +9,8 @@ const sessionLifetime = 30 * 24 * time.Hour
 type Session struct {
 	Format
 	Transcript string `json:"transcript_path"`
+	// Launches holds a digest of each server that the session started with.
+	Launches map[string]string `json:"launches"`
 }
 
 // Session returns the note on a session, which is empty when there is none.
