@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"strconv"
 	"strings"
 	"unicode"
@@ -30,6 +31,7 @@ const (
 type Frontmatter struct {
 	Form      Form
 	FirstLine string // the first line of the body that is not blank
+	Marked    bool   // the file starts with UTF-8's byte-order mark
 	UTF16     bool   // the file is saved so, which no host expects
 	fields    map[string]*yaml.Node
 }
@@ -52,7 +54,7 @@ func ReadFrontmatter(path string) (Frontmatter, error) {
 			content = content[:strings.LastIndexByte(content, '\n')+1]
 		}
 		front = ParseFrontmatter(content)
-		front.UTF16 = RequireUTF8(path, head) != nil
+		front.Marked, front.UTF16 = bytes.HasPrefix(head, []byte("\ufeff")), RequireUTF8(path, head) != nil
 		if size <= limit || front.FirstLine != "" && front.FirstLine != "---" {
 			break
 		}

@@ -26,7 +26,7 @@ func (r *reader) approvals() approvals {
 	files := append(slices.Clone(r.settings), settingsFile{inventory.Local, r.state().project})
 	a := approvals{rejected: files.names("disabledMcpjsonServers"), written: consentIn(files)}
 	if a.counted = a.written; !r.state().trusted() {
-		a.counted = consentIn(files.only(func(f settingsFile) bool { return !f.inRepository() }))
+		a.counted = consentIn(files.only(settingsFile.outsideRepository))
 	}
 	return a
 }

@@ -69,13 +69,6 @@ func (r *reader) projectConfig() string {
 	return ""
 }
 
-// object reads a JSON file that holds an object. Any other gives no value.
-func (r *reader) object(path string) source.Node {
-	root, err := readObject(path, source.Strict)
-	r.Note(path, err)
-	return root
-}
-
 // warnThat adds what a fault leads to.
 func (r *reader) warnThat(path string, err error, consequence string) {
 	if err != nil && !source.Absent(err) {
@@ -83,14 +76,6 @@ func (r *reader) warnThat(path string, err error, consequence string) {
 		problem.Message += " (" + consequence + ")"
 		r.Warn(problem)
 	}
-}
-
-func readObject(path string, syntax source.Syntax) (source.Node, error) {
-	root, err := source.JSON(path, syntax)
-	if root.Exists() && !root.IsObject() {
-		return source.Node{}, root.Problemf("it must hold a JSON object; put its settings between { and }")
-	}
-	return root, err
 }
 
 func newItem(name string, scope inventory.Scope, path string) inventory.Item {

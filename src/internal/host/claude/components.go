@@ -87,7 +87,7 @@ func (r *reader) describe(c candidate, front source.Frontmatter) inventory.Compo
 	}
 	if c.plugin != nil {
 		component.Name = c.plugin.prefix + ":" + component.Name
-		c.plugin.adopt(&component.Item)
+		scan.Adopt(c.plugin.Plugin, &component.Item)
 	}
 	if c.ignored != "" {
 		component.State, component.Reason = inventory.Ignored, c.ignored

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/source"
@@ -73,7 +74,8 @@ func parseEntry(entry source.Node) (d launch.Definition, fault string) {
 		d, _ = parseRemote(fields, "")
 		return d, `it has a "url" but no "type"; add "type": "http"`
 	case !kind.Exists(), kind.Text() == "stdio":
-		return parseStdio(fields)
+		d, fault = scan.Stdio(fields)
+		return d, cmp.Or(fault, commonFault(fields))
 	case kind.Text() == "http", kind.Text() == "streamable-http":
 		return parseRemote(fields, launch.HTTP)
 	case kind.Text() == "sse", kind.Text() == "ws":
@@ -82,31 +84,9 @@ func parseEntry(entry source.Node) (d launch.Definition, fault string) {
 	return d, `its "type" is unknown; use stdio, http, sse or ws`
 }
 
-func parseStdio(fields map[string]source.Node) (d launch.Definition, fault string) {
-	var argsOK, envOK bool
-	d.Transport, d.Command = launch.Stdio, fields["command"].Text()
-	d.Args, argsOK = fields["args"].Strings()
-	d.Env, envOK = fields["env"].StringMap()
-	switch {
-	case d.Command == "":
-		fault = `its "command" is missing or is not a string; name the program to run`
-	case !argsOK:
-		fault = `its "args" must be an array of strings; write them as ["a", "b"]`
-	case !envOK:
-		fault = `its "env" must be an object of strings; put quotes around each value`
-	}
-	return d, cmp.Or(fault, commonFault(fields))
-}
-
 func parseRemote(fields map[string]source.Node, transport launch.Transport) (d launch.Definition, fault string) {
-	var headersOK bool
-	d.Transport, d.URL = transport, fields["url"].Text()
-	d.Headers, headersOK = fields["headers"].StringMap()
-	switch {
-	case !fields["url"].IsString():
-		fault = `its "url" is missing or is not a string; give the server's address`
-	case !headersOK:
-		fault = `its "headers" must be an object of strings; put quotes around each value`
+	switch d, fault = scan.Remote(fields, transport); {
+	case fault != "":
 	case mistyped(fields["headersHelper"], source.Node.IsString):
 		fault = `its "headersHelper" must be a string; name the command`
 	case mistyped(fields["oauth"], source.Node.IsObject):

@@ -16,7 +16,7 @@ func manifestPath(root string) string { return scan.Under(root, ".claude-plugin"
 
 func (r *reader) readManifest(p *plugin) {
 	path := manifestPath(p.Root)
-	root, err := readObject(path, source.Strict)
+	root, err := scan.ReadObject(path, source.Strict)
 	if p.bare = source.Absent(err); p.bare {
 		p.manifest = p.entry
 		if !scan.Exists(p.Root) {
@@ -46,7 +46,7 @@ func (p *plugin) manifestFault() error {
 		if key != "mcpServers" && p.entry["strict"].Raw() == "false" && p.entry[key].Exists() {
 			return source.Problemf(p.Source, `the marketplace's entry declares %s too, with "strict": false; remove one of the two`, key)
 		}
-		for _, declared := range oneOrMany(p.manifest[key]) {
+		for _, declared := range scan.OneOrMany(p.manifest[key]) {
 			if err := declarationFault(key, declared); err != nil {
 				return err
 			}
@@ -85,9 +85,9 @@ func (p *plugin) inside(declared source.Node) string {
 // declarations returns what the manifest and the marketplace name of a kind.
 func (p *plugin) declarations(kind kind) []source.Node {
 	if p.bare {
-		return oneOrMany(p.entry[string(kind)])
+		return scan.OneOrMany(p.entry[string(kind)])
 	}
-	return append(oneOrMany(p.manifest[string(kind)]), oneOrMany(p.entry[string(kind)])...)
+	return append(scan.OneOrMany(p.manifest[string(kind)]), scan.OneOrMany(p.entry[string(kind)])...)
 }
 
 // paths returns the folders and files in which a plugin keeps a kind.
@@ -115,12 +115,4 @@ func (p *plugin) usesUsualFolder(kind kind) bool {
 		return !p.entry["skills"].Exists() || p.entry["source"].Text() != "./"
 	}
 	return p.bare || !p.manifest[string(kind)].Exists()
-}
-
-// oneOrMany reads a value that may be an array of its kind.
-func oneOrMany(value source.Node) []source.Node {
-	if value.IsArray() || !value.Exists() {
-		return value.Items()
-	}
-	return []source.Node{value}
 }

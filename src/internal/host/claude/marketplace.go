@@ -40,7 +40,7 @@ type marketplaces map[string]func() marketplace
 
 func (r *reader) marketplaces() marketplaces {
 	known := marketplaces{}
-	for _, record := range r.object(scan.Under(r.pluginsFolder(), "known_marketplaces.json")).Members() {
+	for _, record := range r.Object(scan.Under(r.pluginsFolder(), "known_marketplaces.json"), source.Strict).Members() {
 		known[record.Name] = sync.OnceValue(func() marketplace { return r.readMarketplace(record.Node) })
 	}
 	return known
@@ -74,7 +74,7 @@ func (r *reader) readMarketplace(record source.Node) marketplace {
 		list = location
 	}
 	var market marketplace
-	plugins := r.object(list).Get("plugins")
+	plugins := r.Object(list, source.Strict).Get("plugins")
 	if plugins.IsArray() {
 		market.entries = map[string]source.Node{}
 	}

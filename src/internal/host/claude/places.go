@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -132,25 +133,25 @@ func namedCommands(at *place) []candidate {
 // markdownCandidates names each file by its path. Among commands, a folder with
 // a SKILL.md is one command, and its other files are only its material.
 func (r *reader) markdownCandidates(at *place) []candidate {
-	files := r.MarkdownFiles(at.path)
+	files := r.Files(at.path, ".md")
 	skillFolders := map[string]bool{}
 	for _, file := range files {
-		if at.kind == commandKind && filepath.Base(file) == skillFile {
-			skillFolders[filepath.Dir(file)] = true
+		if at.kind == commandKind && path.Base(file.Relative) == skillFile {
+			skillFolders[path.Dir(file.Relative)] = true
 		}
 	}
 	var found []candidate
 	for _, file := range files {
-		name := strings.TrimSuffix(file, ".md")
-		if folder := filepath.Dir(file); skillFolders[folder] {
-			if filepath.Base(file) != skillFile {
+		name := file.Stem()
+		if folder := path.Dir(file.Relative); skillFolders[folder] {
+			if path.Base(file.Relative) != skillFile {
 				continue
 			}
 			if name = folder; folder == "." {
 				name = filepath.Base(at.path)
 			}
 		}
-		found = append(found, candidate{place: at, file: filepath.Join(at.path, file), name: strings.ReplaceAll(filepath.ToSlash(name), "/", ":")})
+		found = append(found, candidate{place: at, file: file.Path, name: strings.ReplaceAll(name, "/", ":")})
 	}
 	return found
 }
@@ -162,7 +163,7 @@ func (r *reader) skillCandidates(at *place) []candidate {
 	entries := r.List(at.path)
 	resolved := ""
 	if at.plugin == nil && len(entries) > 0 {
-		resolved, _ = filepath.EvalSymlinks(at.path) // it was just listed
+		resolved = scan.RealPath(at.path)
 	}
 	var found []candidate
 	for _, entry := range entries {
@@ -175,7 +176,7 @@ func (r *reader) skillCandidates(at *place) []candidate {
 			}
 			c = candidate{place: at, file: path, name: name, ignored: "a skill is a folder with a SKILL.md; move the file into one, under that name"}
 		} else if !entry.IsDir() && at.plugin == nil {
-			c.identity, _ = filepath.EvalSymlinks(path) // it is a folder
+			c.identity = scan.RealPath(path)
 		}
 		found = append(found, c)
 	}

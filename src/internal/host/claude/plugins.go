@@ -36,7 +36,7 @@ func newPlugin(item inventory.Item, version, root string) plugin {
 // plugins returns those that are installed or enabled for the start folder, in
 // the order in which the host loads them.
 func (r *reader) plugins() []plugin {
-	installs := r.object(r.Watch(scan.Under(r.pluginsFolder(), "installed_plugins.json"))).Get("plugins")
+	installs := r.Object(r.Watch(scan.Under(r.pluginsFolder(), "installed_plugins.json")), source.Strict).Get("plugins")
 	records, switches, markets := installs.Fields(), r.merged("enabledPlugins"), r.marketplaces()
 	plugins := slices.Concat(scan.Parallel(r.pluginIDs(installs), func(id string) []plugin {
 		return r.marketplacePlugin(id, records[id], switches[id], markets)
@@ -47,7 +47,7 @@ func (r *reader) plugins() []plugin {
 	return scan.Parallel(plugins, func(p plugin) plugin {
 		p.servers = r.pluginServers(&p, maps.Clone(variables))
 		for i := range p.servers {
-			p.adopt(&p.servers[i].Item)
+			scan.Adopt(p.Plugin, &p.servers[i].Item)
 		}
 		return p
 	})
@@ -99,14 +99,14 @@ func (r *reader) marketplacePlugin(id string, records, setting source.Node, mark
 // applicableInstall takes the first record that is for every project, or for
 // any folder or worktree of this repository.
 func (r *reader) applicableInstall(id string, records source.Node) (plugin, bool) {
-	for _, record := range oneOrMany(records) { // version 1 of the file has no arrays
+	for _, record := range scan.OneOrMany(records) { // version 1 of the file has no arrays
 		fields := record.Fields()
 		scope, project := inventory.Scope(fields["scope"].Text()), fields["projectPath"].Text()
 		if !slices.Contains([]inventory.Scope{inventory.Managed, inventory.Local, inventory.Project}, scope) {
 			scope = inventory.User
 		}
-		if scope == inventory.User || scope == inventory.Managed || r.samePath(project, r.Dir) ||
-			filepath.IsAbs(project) && r.samePath(machine.FindProject(project).MainRoot, r.Project.MainRoot) {
+		if scope == inventory.User || scope == inventory.Managed || r.SamePath(project, r.Dir) ||
+			filepath.IsAbs(project) && r.SamePath(machine.FindProject(project).MainRoot, r.Project.MainRoot) {
 			return newPlugin(newItem(id, scope, record.Path()), fields["version"].Text(), fields["installPath"].Text()), true
 		}
 	}
@@ -187,12 +187,4 @@ func (p *plugin) dependencies() []string {
 		ids = append(ids, name+"@"+cmp.Or(market, dependency.Get("marketplace").Text(), ownMarket))
 	}
 	return ids
-}
-
-// adopt makes an item one of the plugin's parts, which share its fate.
-func (p *plugin) adopt(item *inventory.Item) {
-	item.Plugin = p.Name
-	if p.State != inventory.Active {
-		item.State, item.Reason = p.State, "its plugin "+text.Name(p.Name)+" is "+string(p.State)
-	}
 }

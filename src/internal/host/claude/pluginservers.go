@@ -2,7 +2,6 @@ package claude
 
 import (
 	"archive/zip"
-	"bytes"
 	"io"
 	"maps"
 	"path/filepath"
@@ -27,7 +26,7 @@ func (r *reader) pluginServers(p *plugin, variables map[string]string) []invento
 	saved := r.pluginConfig(p.Name)
 	options := options{declared: p.manifest["userConfig"], saved: saved.Get("options")}
 	servers := options.fill(r.pluginServerFile(scan.Under(p.Root, ".mcp.json"), variables))
-	for _, declared := range oneOrMany(p.manifest["mcpServers"]) {
+	for _, declared := range scan.OneOrMany(p.manifest["mcpServers"]) {
 		path := p.inside(declared)
 		switch {
 		case declared.IsObject():
@@ -62,15 +61,12 @@ func (r *reader) pluginServerFile(path string, variables map[string]string) []in
 	if !r.Note(path, err) {
 		return nil
 	}
-	entries, err := source.ParseJSON(path, raw, source.Strict)
-	if bytes.HasPrefix(raw, []byte("\ufeff")) { // here alone the host does not skip one
+	entries, err := scan.AsObject(source.ParseJSON(path, raw, source.Strict))
+	if scan.HasMark(raw) { // here alone the host does not skip one
 		entries, err = source.Node{}, source.ProblemAt(path, 1, 1, "it starts with a byte-order mark; save it as UTF-8 without one")
 	}
 	r.warnThat(path, err, loadsNoServer)
-	if wrapped := entries.Get("mcpServers"); wrapped.Exists() {
-		entries = wrapped
-	}
-	return r.entries(entries, inventory.FromPlugin, variables)
+	return r.entries(scan.Unwrap(entries), inventory.FromPlugin, variables)
 }
 
 // bundledServer reads the one server of an .mcpb file.

@@ -139,7 +139,7 @@ func (r *reader) misplacedServers() []inventory.Server {
 	}
 	addFiles := func(scope inventory.Scope, dir string, names ...string) {
 		for _, name := range names {
-			root, _ := readObject(scan.Under(dir, name), source.JSONC|source.UTF16)
+			root, _ := scan.ReadObject(scan.Under(dir, name), source.JSONC|source.UTF16)
 			add(root.Get("mcpServers"), scope, "Claude Code does not read this file; "+remedy(scope))
 		}
 	}

@@ -17,10 +17,10 @@ type settingsFile struct {
 	fields map[string]source.Node
 }
 
-// inRepository reports whether a clone could have brought the file along.
-func (f settingsFile) inRepository() bool {
-	return f.scope == inventory.Project || f.scope == inventory.Local
-}
+// outsideRepository reports that no clone could have brought the file along.
+func (f settingsFile) outsideRepository() bool { return f.scope == inventory.User || f.isManaged() }
+
+func (f settingsFile) isManaged() bool { return f.scope == inventory.Managed }
 
 // settings are the files that apply in the start folder, strongest first.
 type settings []settingsFile
@@ -52,7 +52,7 @@ func (r *reader) readSettings() settings {
 // readSettingsFile checks the keys that bear on the inventory and the two most
 // edited ones. The host checks all, and one of the wrong type voids the file.
 func readSettingsFile(path string) (map[string]source.Node, error) {
-	root, err := readObject(path, source.UTF16)
+	root, err := scan.ReadObject(path, source.UTF16)
 	fields := root.Fields()
 	isSwitch := func(value source.Node) bool { return isBool(value) || value.IsArray() }
 	isOverride := func(value source.Node) bool {
@@ -76,8 +76,6 @@ func readSettingsFile(path string) (map[string]source.Node, error) {
 	return fields, err
 }
 
-func (f settingsFile) isManaged() bool { return f.scope == inventory.Managed }
-
 // only returns the files that pass a test.
 func (s settings) only(keep func(settingsFile) bool) settings {
 	return slices.DeleteFunc(slices.Clone(s), func(f settingsFile) bool { return !keep(f) })
@@ -91,6 +89,15 @@ func (s settings) scalar(key string) source.Node {
 		}
 	}
 	return source.Node{}
+}
+
+// union returns the items of an array from every file.
+func (s settings) union(key string) []source.Node {
+	var items []source.Node
+	for _, file := range s {
+		items = append(items, file.fields[key].Items()...)
+	}
+	return items
 }
 
 // names returns the strings of an array from every file, each with its place.

@@ -3,7 +3,6 @@ package claude
 import (
 	"cmp"
 	"errors"
-	"path"
 	"strings"
 	"time"
 
@@ -34,13 +33,13 @@ func (r *reader) stateFile() string {
 
 func (r *reader) readState() state {
 	file := r.Watch(r.stateFile())
-	root, err := readObject(file, source.Strict)
+	root, err := scan.ReadObject(file, source.Strict)
 	for range tornReadRetries {
 		if problem, _ := errors.AsType[source.Problem](err); problem.Line == 0 {
 			break
 		}
 		time.Sleep(tornReadPause)
-		root, err = readObject(file, source.Strict)
+		root, err = scan.ReadObject(file, source.Strict)
 	}
 	r.warnThat(file, err, "it is unreadable, so user and local servers are unknown, and Claude Code may not start")
 	fields := root.Fields()
@@ -52,8 +51,8 @@ func (r *reader) projectRecord(projects source.Node) source.Node {
 	var found source.Node
 	matches := 0
 	for _, record := range projects.Members() {
-		if r.samePath(record.Name, r.Project.MainRoot) {
-			if matches++; matches == 1 || record.Name == withSlashes(r.Project.MainRoot) {
+		if r.SamePath(record.Name, r.Project.MainRoot) {
+			if matches++; matches == 1 || record.Name == strings.ReplaceAll(r.Project.MainRoot, `\`, "/") {
 				found = record.Node
 			}
 		}
@@ -62,17 +61,4 @@ func (r *reader) projectRecord(projects source.Node) source.Node {
 		r.Warn(found.Problemf("this project has %d records whose paths differ only in case or slashes, and Claude Code loads only one; move their servers into this one", matches))
 	}
 	return found
-}
-
-// samePath compares a path that the host stored with one of ours. On Windows
-// it stores forward slashes, and the case that the user happened to type.
-func (r *reader) samePath(stored, ours string) bool {
-	if r.OS == "windows" {
-		return strings.EqualFold(withSlashes(stored), withSlashes(ours))
-	}
-	return stored == ours
-}
-
-func withSlashes(windowsPath string) string {
-	return path.Clean(strings.ReplaceAll(windowsPath, `\`, "/"))
 }

@@ -4,8 +4,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"capscout/src/internal/source"
 )
@@ -41,33 +39,4 @@ func (r *Reader) IsFolder(path string, entry os.DirEntry) bool {
 		r.Warn(source.Problemf(path, "is a link that leads nowhere; mend or remove it"))
 	}
 	return err == nil && info.IsDir()
-}
-
-// MarkdownFiles returns the .md files in and below dir, relative to it.
-func (r *Reader) MarkdownFiles(dir string) []string {
-	var files []string
-	var visited []string // real paths, so that links cannot lead in circles
-	var walk func(relative string)
-	walk = func(relative string) {
-		for _, entry := range r.List(Under(dir, relative)) {
-			child := filepath.Join(relative, entry.Name())
-			path := filepath.Join(dir, child)
-			if !r.IsFolder(path, entry) {
-				if strings.HasSuffix(child, ".md") {
-					files = append(files, child)
-				}
-				continue
-			}
-			if !entry.IsDir() {
-				target, _ := filepath.EvalSymlinks(path)
-				if slices.Contains(visited, target) {
-					continue
-				}
-				visited = append(visited, target)
-			}
-			walk(child)
-		}
-	}
-	walk("")
-	return files
 }
