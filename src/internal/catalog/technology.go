@@ -9,9 +9,18 @@ import (
 
 // Technology is something that a project can use and a server can serve.
 type Technology struct {
-	ID      string  `toml:"id"`
-	Name    string  `toml:"name"`
-	Signals Signals `toml:"signals"`
+	ID      string    `toml:"id"`
+	Name    string    `toml:"name"`
+	Signals Signals   `toml:"signals"`
+	Implied []Implied `toml:"implied"`
+}
+
+// Implied is a library that uses a technology by default, unless the project
+// names one of its other back ends.
+type Implied struct {
+	Kind   SignalKind `toml:"kind"`
+	Names  string     `toml:"names"`
+	Unless string     `toml:"unless"`
 }
 
 // Signals holds, for each kind of name, patterns between spaces. One string
@@ -35,15 +44,16 @@ const (
 
 // The other kinds of name.
 const (
-	Word      SignalKind = "word"      // one word of a package's name, in any registry
-	Feature   SignalKind = "feature"   // a Cargo feature or a Python extra
-	Image     SignalKind = "image"     // a container image or a Helm chart
-	System    SignalKind = "system"    // an operating system package or a PHP extension
-	Terraform SignalKind = "terraform" // a provider, backend or resource type
-	Action    SignalKind = "action"    // a CI action, orb or task
-	Driver    SignalKind = "driver"    // a database that configuration names
-	Resource  SignalKind = "resource"  // a Kubernetes API group, or a schema
-	File      SignalKind = "file"      // a marker file
+	Word     SignalKind = "word"     // one word of a package's name, in any registry
+	Feature  SignalKind = "feature"  // a Cargo feature or a Python extra
+	Image    SignalKind = "image"    // a container image or a Helm chart
+	System   SignalKind = "system"   // an operating system package or a PHP extension
+	Provider SignalKind = "provider" // a Terraform provider, backend or resource type
+	Action   SignalKind = "action"   // a CI action, orb or task
+	Driver   SignalKind = "driver"   // a database that configuration names
+	Resource SignalKind = "resource" // a Kubernetes API group, or a schema
+	File     SignalKind = "file"     // a marker file
+	Folder   SignalKind = "folder"   // a marker folder at the project root
 )
 
 //go:embed data/technologies.toml

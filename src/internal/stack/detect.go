@@ -1,49 +1,145 @@
 // Package stack finds the technologies that a project uses: one walk of the
-// tree, one small reader for each manifest format, and the catalog's signals.
+// tree, one small extractor for each format, and the catalog's signals.
 package stack
 
 import (
+	"io"
+	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/source"
+	"capscout/src/internal/text"
 )
 
-const maxManifestSize = 4 << 20
+// headSize is how much is read of a file that only its content can identify.
+const headSize = 4 << 10
+
+// scan is one run of detection.
+type scan struct {
+	root     string
+	signals  *signals
+	found    findings
+	warnings source.Problems
+}
 
 // Detect scans the project root.
 func Detect(m machine.Machine) Result {
-	found := findings{}
-	match := func(kind catalog.SignalKind, file, name string, strength Strength) {
-		for _, technology := range catalog.Technologies() {
-			for pattern := range strings.FieldsSeq(technology.Signals[kind]) {
-				if ok, _ := path.Match(pattern, strings.ToLower(name)); ok {
-					found[technology.ID] = append(found[technology.ID], Evidence{file, name, strength})
-				}
-			}
+	s := &scan{root: m.Project.Root, signals: newSignals(), found: findings{}}
+	tree := Walk(s.root, func(file string) bool { return formatOf(file).extract != nil || s.isMarker(file) })
+	s.warnings = tree.Warnings
+	profile := s.readProfile()
+
+	var manifests []*manifest
+	for _, file := range append(tree.Files, s.profileProjects(profile, tree.Files)...) {
+		s.record(file, use{name: name{catalog.File, file}, strength: Strong})
+		if formatOf(file).extract != nil {
+			manifests = append(manifests, &manifest{file: file, path: filepath.Join(s.root, file)})
 		}
 	}
-	tree := Walk(m.Project.Root, func(file string) bool {
-		match(catalog.File, file, path.Base(file), Strong)
-		return path.Base(file) == "package.json"
-	})
-	for _, file := range tree.Files {
-		absolute := filepath.Join(m.Project.Root, file)
-		root, err := source.JSON(absolute, source.UTF16)
-		tree.Warnings.Note(absolute, err)
-		for section, strength := range map[string]Strength{"dependencies": Strong, "devDependencies": Medium, "optionalDependencies": Weak} {
-			for _, dependency := range root.Get(section).Members() {
-				match(catalog.NPM, file, dependency.Name, strength)
-			}
+	inParallel(manifests, func(m *manifest) { m.err = m.read() })
+	resolveAliases(manifests)
+	for _, m := range manifests {
+		s.warnings.Note(m.path, m.err)
+		for _, u := range m.uses {
+			s.record(m.file, u)
 		}
 	}
-	return Result{found.ranked(), tree.Skipped, tree.Warnings}
+	s.recordImplied(manifests)
+	s.recordFolders()
+	s.recordProfile(profile)
+	return Result{s.found.ranked(), tree.Skipped, s.warnings}
 }
 
-func readText(file string) (string, error) {
-	raw, err := source.BytesUpTo(file, maxManifestSize)
-	return source.Decode(raw), err
+func (s *scan) isMarker(file string) bool {
+	return s.signals.vocabulary(catalog.File).shown.match(lastParts(strings.ToLower(file))...)
+}
+
+func (m *manifest) read() (err error) {
+	format := formatOf(m.file)
+	if format.recognise != nil && !format.recognise(readHead(m.path)) {
+		return nil
+	}
+	if m.content, err = readText(m.path); err != nil {
+		return err
+	}
+	defer func() { m.content = "" }()
+	return format.extract(m)
+}
+
+// readHead gives nothing for a file that cannot be read: nothing says that it
+// is a manifest.
+func readHead(path string) string {
+	file, size, err := source.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	head := make([]byte, min(size, headSize))
+	n, _ := io.ReadFull(file, head)
+	return source.Decode(head[:n])
+}
+
+func (s *scan) record(file string, u use) {
+	for _, hit := range s.signals.hits(u.name) {
+		s.cite(hit.technology, file, u, hit.limit)
+	}
+}
+
+func (s *scan) cite(technology, file string, u use, limit Strength) {
+	signal := u.text
+	if u.kind == catalog.File {
+		signal = path.Base(file)
+	}
+	s.found.add(technology, Evidence{file, text.Name(signal), min(u.strength, limit, strengthOfPlace(file))})
+}
+
+func (s *scan) recordFolders() {
+	for _, technology := range catalog.Technologies() {
+		for folder := range strings.FieldsSeq(technology.Signals[catalog.Folder]) {
+			if info, err := os.Stat(filepath.Join(s.root, folder)); err == nil && info.IsDir() {
+				s.found.add(technology.ID, Evidence{folder + "/", folder + "/", Strong})
+			}
+		}
+	}
+}
+
+func (s *scan) recordImplied(manifests []*manifest) {
+	for _, technology := range catalog.Technologies() {
+		for _, implied := range technology.Implied {
+			users := usesOf(manifests, implied.Kind, implied.Names)
+			if len(users) == 0 || slices.ContainsFunc(usesOf(manifests, implied.Kind, implied.Unless), isReal) {
+				continue
+			}
+			for _, u := range users {
+				s.cite(technology.ID, u.file, u.use, Medium)
+			}
+		}
+	}
+}
+
+// placedUse is a use and the file that holds it.
+type placedUse struct {
+	file string
+	use
+}
+
+// isReal tells a dependency from a version that no project may refer to.
+func isReal(u placedUse) bool { return u.strength > Weak }
+
+func usesOf(manifests []*manifest, kind catalog.SignalKind, list string) []placedUse {
+	wanted := parsePatterns(list)
+	var found []placedUse
+	for _, m := range manifests {
+		for _, u := range m.uses {
+			if u.kind == kind && wanted.match(u.spellings()...) {
+				found = append(found, placedUse{m.file, u})
+			}
+		}
+	}
+	return found
 }

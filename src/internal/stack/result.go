@@ -51,6 +51,10 @@ func (s Strength) MarshalText() ([]byte, error) { return []byte(s.String()), nil
 // findings is the evidence for each technology id.
 type findings map[string][]Evidence
 
+func (f findings) add(technology string, evidence Evidence) {
+	f[technology] = append(f[technology], evidence)
+}
+
 func (f findings) ranked() []Technology {
 	technologies := []Technology{}
 	for _, known := range catalog.Technologies() {

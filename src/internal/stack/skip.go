@@ -1,8 +1,13 @@
 package stack
 
 import (
+	"io/fs"
+	"os"
 	"path"
+	"slices"
 	"strings"
+
+	"capscout/src/internal/machine"
 )
 
 // Skip is a folder that was left out.
@@ -24,29 +29,128 @@ const (
 	Examples  Reason = "examples"
 )
 
+// skipByName judges a folder before it is opened.
 func skipByName(folder string) Reason {
-	switch strings.ToLower(path.Base(folder)) {
-	case "node_modules", "vendor", "third_party", ".venv":
+	above, name := path.Split(strings.ToLower(folder))
+	parent := path.Base(above)
+	switch name {
+	case "node_modules", "bower_components", "jspm_packages", "vendor", "vendored", "_vendor", "third_party", "third-party", "thirdparty", "3rdparty",
+		"site-packages", ".venv", ".yarn", ".pnpm-store", ".bundle", ".terraform", ".terragrunt-cache", "pods", "carthage":
 		return Vendored
-	case "dist", "obj", "target", ".next":
+	case "dist", "obj", "target", "coverage":
+		if !isWorkspace(parent) {
+			return Generated
+		}
+	case ".next", ".nuxt", ".output", ".svelte-kit", ".angular", ".turbo", ".nx", ".cache", ".gradle", ".tox", ".nox", "__pycache__", ".mypy_cache",
+		".vercel", ".netlify", ".wrangler", ".serverless", ".aws-sam", "cdk.out", ".hg", ".svn", ".jj":
 		return Generated
-	case "worktrees", ".worktrees":
+	case ".worktrees":
 		return Worktree
-	case "fixtures", "__fixtures__", "testdata":
+	case "worktrees":
+		if above != "" && parent[0] == '.' {
+			return Worktree
+		}
+	case "testdata", "test-data", "test_data", "__mocks__", "__snapshots__", "cassettes", "vcr_cassettes", "testassets", "test-projects", "testprojects":
 		return Fixtures
-	case "examples", "example", "samples":
+	case "resources", "data", "files", "assets", "projects", "cases", "samples", "dummy":
+		if isTestWord(strings.Trim(parent, "_")) {
+			return Fixtures
+		}
+	}
+	return skipByLastWord(above, name)
+}
+
+// skipByLastWord knows __fixtures__, e2e-fixtures, code_samples and the like.
+func skipByLastWord(above, name string) Reason {
+	name = strings.Trim(name, "_")
+	switch word := name[strings.LastIndexAny(name, "-_.")+1:]; {
+	case word == "fixtures", name == "fixture":
+		return Fixtures
+	case word != "examples" && word != "samples" && name != "example" && name != "sample" && name != "demos":
+		return ""
+	case strings.Contains(above, "/java/"), strings.Contains(above, "/kotlin/"): // the package com.example
+		return ""
+	}
+	return Examples
+}
+
+// listing is a folder's entries, sorted by name.
+type listing []fs.DirEntry
+
+func (l listing) holds(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		_, found := slices.BinarySearchFunc(l, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
+		return found
+	})
+}
+
+// skipByContent judges a folder that its name alone does not settle.
+func skipByContent(folder, absolute string, entries listing) Reason {
+	above, name := path.Split(strings.ToLower(folder))
+	switch {
+	case entries.holds("pyvenv.cfg", "conda-meta"):
+		return Vendored
+	case entries.holds("CACHEDIR.TAG", "CMakeCache.txt"), name == "bin" && entries.holds("Debug", "Release"):
+		return Generated
+	case (name == "build" || name == "out") && !isWorkspace(path.Base(above)) && !slices.ContainsFunc(entries, isBuildSource):
+		return Generated
+	case isScaffolding(above+name) && entries.holds("package.json", "pyproject.toml", "requirements.txt", "go.mod", "Cargo.toml", "composer.json", "Gemfile", "pom.xml"):
 		return Examples
+	case entries.holds(".git") && isLinkedWorktree(absolute):
+		return Worktree
 	}
 	return ""
 }
 
-// skipByContent knows a folder by what it holds, whatever it is called.
-func skipByContent(holds func(name string) bool) Reason {
-	switch {
-	case holds("pyvenv.cfg"), holds("conda-meta"):
-		return Vendored
-	case holds("CACHEDIR.TAG"), holds("CMakeCache.txt"):
-		return Generated
+// isWorkspace reports whether a folder's children are packages, whatever their names.
+func isWorkspace(name string) bool {
+	return name == "packages" || name == "apps" || name == "crates" || name == "services" || name == "libs"
+}
+
+// isBuildSource tells a build folder that people write from one that a tool fills.
+func isBuildSource(entry fs.DirEntry) bool {
+	name := strings.ToLower(entry.Name())
+	return strings.Contains(name, "docker") || strings.Contains(name, "compose") ||
+		slices.Contains([]string{".props", ".targets", ".csproj", ".tf", ".sh", ".ps1"}, path.Ext(name)) ||
+		slices.Contains([]string{"ci", "package", "helm", "charts", "k8s", "kubernetes", "terraform"}, name)
+}
+
+// isScaffolding reports whether a project here would be one to copy from.
+func isScaffolding(folder string) bool {
+	for name := range strings.SplitSeq(folder, "/") {
+		switch name {
+		case "templates", "template", "starters", "boilerplates", "scaffolds", "stubs", "playground", "playgrounds":
+			return true
+		}
 	}
-	return ""
+	return false
+}
+
+func isLinkedWorktree(folder string) bool { return machine.FindProject(folder).MainRoot != folder }
+
+// strengthOfPlace is the most that evidence counts for, by where it lies.
+func strengthOfPlace(file string) Strength {
+	limit := Strong
+	for name := range strings.SplitSeq(strings.ToLower(path.Dir(file)), "/") {
+		switch words := splitWords(name); {
+		case name == "docs", name == "doc", name == "documentation", name == "demo", name == "contrib":
+			return Weak
+		case slices.ContainsFunc(words, isTestWord), name == "benchmarks":
+			limit = Medium
+		}
+	}
+	return limit
+}
+
+func isTestWord(word string) bool {
+	return strings.HasSuffix(word, "tests") || word == "test" || word == "testing" || word == "e2e" || word == "spec"
+}
+
+func isDevelopmentWord(word string) bool {
+	return isTestWord(word) || slices.Contains([]string{"dev", "development", "local", "ci", "lint", "doc", "docs"}, word)
+}
+
+func exists(file string) bool {
+	_, err := os.Stat(file)
+	return err == nil
 }

@@ -1,12 +1,9 @@
 package stack
 
 import (
-	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -106,17 +103,16 @@ func (w walker) descend(levels chan<- []*folder) source.Problems {
 
 // read fills in a folder, and returns how many entries it has.
 func (w walker) read(dir *folder) int {
-	entries, err := os.ReadDir(w.abs(dir.path))
-	dir.warnings.Note(w.abs(dir.path), err)
-	holds := func(name string) bool {
-		_, found := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
-		return found
+	absolute := w.abs(dir.path)
+	entries, err := os.ReadDir(absolute)
+	dir.warnings.Note(absolute, err)
+	if own := strings.TrimSuffix(dir.path, "/"); own != "" {
+		if reason := skipByContent(own, absolute, entries); reason != "" {
+			dir.skipped = append(dir.skipped, Skip{own, reason})
+			return len(entries)
+		}
 	}
-	if reason := skipByContent(holds); reason != "" && dir.path != "" {
-		dir.skipped = append(dir.skipped, Skip{path.Clean(dir.path), reason})
-		return len(entries)
-	}
-	if holds(".gitignore") {
+	if listing(entries).holds(".gitignore") {
 		dir.readIgnores(w.abs(dir.path + ".gitignore"))
 	}
 	dir.files = make([]string, 0, len(entries))

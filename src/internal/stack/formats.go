@@ -1,0 +1,150 @@
+package stack
+
+import (
+	"path"
+	"strings"
+)
+
+// extractor finds the names in one format. What it added before an error still
+// counts.
+type extractor func(*manifest) error
+
+// format is how a file is read.
+type format struct {
+	extract extractor
+	// recognise, when set, tells from its first lines whether a file that could
+	// be anything is worth reading.
+	recognise func(head string) bool
+}
+
+// formatOf goes by the path alone, and runs for every file in the tree.
+func formatOf(file string) format {
+	dir, base := path.Split(strings.ToLower(file))
+	if strings.HasPrefix(base, ".env") {
+		return format{}
+	}
+	if extract := extractorByName(dir, base); extract != nil {
+		return format{extract: extract}
+	}
+	switch extension := path.Ext(base); extension {
+	case ".yml", ".yaml":
+		return yamlFormat(dir, strings.TrimSuffix(base, extension))
+	case ".erb", ".j2", ".tpl", ".tmpl", ".gotmpl", ".template":
+		if strings.Contains(base, ".yaml.") || strings.Contains(base, ".yml.") {
+			return format{readInfrastructure, isInfrastructure}
+		}
+		return format{}
+	default:
+		return format{extract: extractorByExtension(dir, base, extension)}
+	}
+}
+
+func extractorByName(dir, base string) extractor {
+	switch base {
+	case "package.json":
+		return readPackageJSON
+	case "pnpm-workspace.yaml":
+		return readPnpmWorkspace
+	case "components.json":
+		return readSchema
+	case "packages.config":
+		return readMSBuild
+	case "paket.dependencies", "apphost.cs":
+		return readNuGetLines
+	case "pyproject.toml":
+		return readPyproject
+	case "pipfile":
+		return readPipfile
+	case "setup.py":
+		return readSetupPy
+	case "setup.cfg":
+		return readSetupCfg
+	case "go.mod":
+		return readGoMod
+	case "pom.xml":
+		return readPOM
+	case "cargo.toml":
+		return readCargo
+	case "gemfile", "gems.rb":
+		return readGems
+	case "composer.json":
+		return readComposer
+	case "chart.yaml":
+		return readChart
+	case "settings.py":
+		return readDjangoSettings
+	case "database.php":
+		return when(isNamed(dir, "config"), readLaravelDatabase)
+	}
+	return nil
+}
+
+func extractorByExtension(dir, base, extension string) extractor {
+	switch extension {
+	case ".csproj", ".fsproj", ".vbproj", ".props", ".targets":
+		return readMSBuild
+	case ".txt", ".in", ".pip":
+		return when(isRequirements(dir, base), readRequirements)
+	case ".py":
+		return when(isNamed(dir, "settings"), readDjangoSettings)
+	case ".gradle":
+		return readGradle
+	case ".kts":
+		return when(strings.HasSuffix(base, ".gradle.kts"), readGradle)
+	case ".kt", ".groovy":
+		return when(strings.Contains(dir, "buildsrc/") || strings.Contains(dir, "build-logic/"), readGradle)
+	case ".toml":
+		return when(strings.HasSuffix(base, ".versions.toml"), readVersionCatalog)
+	case ".gemspec":
+		return readGems
+	case ".tf", ".tofu":
+		return readTerraform
+	case ".bicep":
+		return readBicep
+	case ".prisma":
+		return readPrisma
+	case ".dockerfile", ".containerfile":
+		return readDockerfile
+	case ".md", ".mdx", ".go", ".js", ".ts", ".rb", ".rs", ".java", ".cs", ".php", ".json", ".sh", ".svg", ".dockerignore":
+		return nil // dockerfile.go is a program about Dockerfiles
+	}
+	return when(strings.HasPrefix(base, "dockerfile") || strings.HasPrefix(base, "containerfile"), readDockerfile)
+}
+
+func yamlFormat(dir, stem string) format {
+	switch {
+	case isNamed(dir, ".github/workflows"), strings.Contains(dir, ".github/actions/"), isNamed(dir, ".circleci"), isNamed(dir, ".woodpecker"),
+		strings.HasSuffix(stem, ".gitlab-ci"), strings.Contains(dir, ".gitlab/ci/"), strings.Contains(stem, "azure-pipelines"),
+		stem == "bitbucket-pipelines", stem == ".travis", stem == ".drone", stem == ".woodpecker":
+		return format{extract: readPipeline}
+	case strings.HasSuffix(dir, "templates/"): // not YAML until it is rendered
+	case stem == "compose", strings.HasPrefix(stem, "compose."), strings.HasPrefix(stem, "docker-compose"):
+		return format{extract: readCompose}
+	case stem == "kustomization":
+		return format{extract: readKustomization}
+	case stem == "serverless":
+		return format{extract: readServerless}
+	case stem == "environment":
+		return format{readCondaEnvironment, func(head string) bool { return hasTopKey(head, "dependencies") }}
+	case stem == "database" && isNamed(dir, "config"), stem == "doctrine", stem == "sqlc":
+		return format{extract: readDatabaseSettings}
+	case stem == "values":
+		return format{extract: readHelmValues}
+	case stem == "pnpm-lock", strings.Contains(dir, "locale"), strings.Contains(dir, "translations/"), strings.Contains(dir, "i18n/"):
+		return format{}
+	}
+	return format{readInfrastructure, isInfrastructure}
+}
+
+// isNamed reports whether dir, which ends in a slash, ends in these folders.
+func isNamed(dir, folders string) bool {
+	above, found := strings.CutSuffix(strings.TrimSuffix(dir, "/"), folders)
+	return found && (above == "" || strings.HasSuffix(above, "/"))
+}
+
+func when(applies bool, extract extractor) extractor {
+	if applies {
+		return extract
+	}
+	return nil
+}

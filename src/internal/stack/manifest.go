@@ -1,0 +1,101 @@
+package stack
+
+import (
+	"iter"
+	"path"
+	"strings"
+
+	"capscout/src/internal/catalog"
+	"capscout/src/internal/source"
+)
+
+// maxManifestSize is far above any manifest that a person maintains.
+const maxManifestSize = 4 << 20
+
+// manifest is one file being read, and the names found in it.
+type manifest struct {
+	file    string // relative to the root, with slashes
+	path    string // absolute
+	content string
+	uses    []use
+	shared  map[name][]use // what it declares for other manifests to refer to, by alias
+	err     error
+}
+
+// use is a name that a manifest depends on.
+type use struct {
+	name
+	strength Strength
+	alias    string // when set, a shared declaration of it stands in for the name
+}
+
+func (m *manifest) add(kind catalog.SignalKind, text string, strength Strength) {
+	m.refer(kind, "", text, strength)
+}
+
+// refer adds whatever alias is declared to be, or else fallback.
+func (m *manifest) refer(kind catalog.SignalKind, alias, fallback string, strength Strength) {
+	if alias != "" || fallback != "" {
+		m.uses = append(m.uses, use{name{kind, fallback}, strength, alias})
+	}
+}
+
+// share declares what an alias stands for, in this folder and below.
+func (m *manifest) share(kind catalog.SignalKind, alias string, uses ...use) {
+	if m.shared == nil {
+		m.shared = map[name][]use{}
+	}
+	key := name{kind, alias}
+	m.shared[key] = append(m.shared[key], uses...)
+}
+
+func strongUse(kind catalog.SignalKind, text string) use {
+	return use{name: name{kind, text}, strength: Strong}
+}
+
+// featureUse is a Cargo feature or a Python extra.
+func featureUse(dependency, feature string, strength Strength) use {
+	return use{name: name{catalog.Feature, dependency + "[" + feature + "]"}, strength: strength}
+}
+
+// scope is the folder whose manifests may refer to what this one shares.
+func (m *manifest) scope() string {
+	dir := path.Dir(m.file)
+	if path.Base(dir) == "gradle" {
+		return path.Dir(dir)
+	}
+	return dir
+}
+
+func (m *manifest) json() (source.Node, error) {
+	root, err := source.ParseJSON(m.path, []byte(m.content), source.JSONC)
+	if err == nil && root.Exists() && !root.IsObject() {
+		err = root.Problemf("a JSON object is expected here; correct the file")
+	}
+	return root, err
+}
+
+func (m *manifest) toml(value any) error {
+	_, err := source.ParseTOML(m.path, m.content, value)
+	return err
+}
+
+// codeLines yields each line that holds more than a # comment, trimmed and
+// without the comment.
+func codeLines(content string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for line := range strings.Lines(content) {
+			line, _, _ = strings.Cut(line, " #")
+			if line = strings.TrimSpace(line); line != "" && line[0] != '#' && !yield(line) {
+				return
+			}
+		}
+	}
+}
+
+func unquote(s string) string { return strings.Trim(s, "\"' \t\r\n") }
+
+func readText(file string) (string, error) {
+	raw, err := source.BytesUpTo(file, maxManifestSize)
+	return source.Decode(raw), err
+}

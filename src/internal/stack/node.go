@@ -1,0 +1,83 @@
+package stack
+
+import (
+	"cmp"
+	"net/url"
+	"strings"
+
+	"capscout/src/internal/catalog"
+	"capscout/src/internal/source"
+)
+
+func readPackageJSON(m *manifest) error {
+	root, err := m.json()
+	fields := root.Fields()
+	m.addNodePackages(fields["dependencies"], Strong)
+	m.addNodePackages(fields["devDependencies"], Medium)
+	m.addNodePackages(fields["optionalDependencies"], Weak)
+	m.addNodePackages(fields["peerDependencies"], Weak)
+	// Bun keeps its catalogs here, at the top or under workspaces.
+	for _, holder := range []map[string]source.Node{fields, fields["workspaces"].Fields()} {
+		for _, group := range append(holder["catalogs"].Members(), source.Member{Node: holder["catalog"]}) {
+			entries, _ := group.StringMap()
+			m.shareNodeCatalog(group.Name, entries)
+		}
+	}
+	return err
+}
+
+func (m *manifest) addNodePackages(section source.Node, strength Strength) {
+	for _, dependency := range section.Members() {
+		if group, ok := strings.CutPrefix(dependency.Text(), "catalog:"); ok {
+			m.refer(catalog.NPM, catalogAlias(group, dependency.Name), dependency.Name, strength)
+		} else {
+			m.add(catalog.NPM, installedPackage(dependency.Name, dependency.Text()), strength)
+		}
+	}
+}
+
+// installedPackage looks through an npm: alias, and is empty for one of the
+// project's own packages.
+func installedPackage(key, version string) string {
+	switch protocol, target, _ := strings.Cut(version, ":"); {
+	case protocol == "npm" && target != "" && !strings.ContainsAny(target[:1], "^~<>=*0123456789"):
+		if at := strings.LastIndexByte(target, '@'); at > 0 {
+			return target[:at]
+		}
+		return target
+	case protocol == "workspace", protocol == "link", protocol == "portal", protocol == "file" && !strings.HasSuffix(target, "gz"):
+		return ""
+	}
+	return key
+}
+
+func readPnpmWorkspace(m *manifest) error {
+	var workspace struct {
+		Catalog  map[string]string
+		Catalogs map[string]map[string]string
+	}
+	err := m.yaml(&workspace)
+	m.shareNodeCatalog("", workspace.Catalog)
+	for group, entries := range workspace.Catalogs {
+		m.shareNodeCatalog(group, entries)
+	}
+	return err
+}
+
+func (m *manifest) shareNodeCatalog(group string, entries map[string]string) {
+	for key, version := range entries {
+		m.share(catalog.NPM, catalogAlias(group, key), strongUse(catalog.NPM, installedPackage(key, version)))
+	}
+}
+
+func catalogAlias(group, key string) string { return cmp.Or(group, "default") + ":" + key }
+
+// readSchema tells whose a file with a common name is. Anyone's may be there, so
+// one that does not parse is no fault.
+func readSchema(m *manifest) error {
+	root, _ := m.json()
+	if schema, err := url.Parse(root.Get("$schema").Text()); err == nil {
+		m.add(catalog.Resource, schema.Hostname(), Strong)
+	}
+	return nil
+}

@@ -1,0 +1,143 @@
+package stack
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"capscout/src/internal/catalog"
+)
+
+// pythonTable maps names to a version, or to a table with extras.
+type pythonTable map[string]any
+
+type pyproject struct {
+	Project struct {
+		Dependencies []string
+		Optional     map[string][]string `toml:"optional-dependencies"`
+	}
+	Groups map[string][]any `toml:"dependency-groups"` // a requirement, or a table that includes another group
+	Tool   struct {
+		Poetry struct {
+			Dependencies pythonTable
+			Development  pythonTable `toml:"dev-dependencies"`
+			Group        map[string]struct{ Dependencies pythonTable }
+		}
+		UV struct {
+			Development []string `toml:"dev-dependencies"`
+		}
+		PDM struct {
+			Development map[string][]string `toml:"dev-dependencies"`
+		}
+		Hatch struct {
+			Envs map[string]struct{ Dependencies []string }
+		}
+	}
+}
+
+func readPyproject(m *manifest) error {
+	var file pyproject
+	err := m.toml(&file)
+	m.addRequirements(Strong, file.Project.Dependencies...)
+	for _, extra := range inOrder(file.Project.Optional) {
+		m.addRequirements(Weak, extra...)
+	}
+	for _, group := range inOrder(file.Groups) {
+		m.addRequirements(Medium, stringsIn(group)...)
+	}
+	m.addPythonTable(file.Tool.Poetry.Dependencies, Strong)
+	m.addPythonTable(file.Tool.Poetry.Development, Medium)
+	for _, group := range inOrder(file.Tool.Poetry.Group) {
+		m.addPythonTable(group.Dependencies, Medium)
+	}
+	m.addRequirements(Medium, file.Tool.UV.Development...)
+	m.addRequirements(Medium, slices.Concat(inOrder(file.Tool.PDM.Development)...)...)
+	for _, environment := range inOrder(file.Tool.Hatch.Envs) {
+		m.addRequirements(Medium, environment.Dependencies...)
+	}
+	return err
+}
+
+func readPipfile(m *manifest) error {
+	var file struct {
+		Packages    pythonTable
+		Development pythonTable `toml:"dev-packages"`
+	}
+	err := m.toml(&file)
+	m.addPythonTable(file.Packages, Strong)
+	m.addPythonTable(file.Development, Medium)
+	return err
+}
+
+func (m *manifest) addPythonTable(table pythonTable, limit Strength) {
+	for _, key := range slices.Sorted(maps.Keys(table)) {
+		details, _ := table[key].(map[string]any)
+		strength := limit
+		if details["optional"] == true {
+			strength = Weak
+		}
+		m.addRequirements(strength, key+"["+strings.Join(stringsIn(details["extras"]), ",")+"]")
+	}
+}
+
+func readCondaEnvironment(m *manifest) error {
+	var environment struct{ Dependencies []any }
+	err := m.yaml(&environment)
+	for _, dependency := range environment.Dependencies {
+		// Conda's own packages include system libraries, such as every Python's sqlite.
+		if nested, ok := dependency.(map[string]any); ok {
+			m.addRequirements(Strong, stringsIn(nested["pip"])...)
+		} else if spec, ok := dependency.(string); ok && !strings.Contains(spec, "sqlite") {
+			m.addRequirements(Strong, spec[strings.LastIndexByte(spec, ':')+1:])
+		}
+	}
+	return err
+}
+
+// addRequirements reads the name and the extras of lines such as
+// `celery[redis] >= 5`.
+func (m *manifest) addRequirements(strength Strength, requirements ...string) {
+	for _, requirement := range requirements {
+		requirement = strings.TrimSpace(requirement)
+		if _, egg, found := strings.Cut(requirement, "#egg="); found {
+			requirement = egg
+		}
+		rest := strings.TrimLeftFunc(requirement, isNameRune)
+		project := requirement[:len(requirement)-len(rest)]
+		rest = strings.TrimSpace(rest)
+		if project == "" || strings.ContainsAny(project[:1], "-.") || rest != "" && !strings.ContainsAny(rest[:1], `[<>=!~;@(\&-`) {
+			continue // an option, a path, an address or prose
+		}
+		m.add(catalog.PyPI, project, strength)
+		if list, _, closed := strings.Cut(rest, "]"); closed && rest[0] == '[' {
+			for extra := range strings.FieldsFuncSeq(list, func(r rune) bool { return !isNameRune(r) }) {
+				m.uses = append(m.uses, featureUse(project, extra, strength))
+			}
+		}
+	}
+}
+
+func isNameRune(r rune) bool {
+	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '-' || r == '_' || r == '.'
+}
+
+// inOrder returns a map's values by key, so that evidence keeps one order.
+func inOrder[V any](table map[string]V) []V {
+	var values []V
+	for _, key := range slices.Sorted(maps.Keys(table)) {
+		values = append(values, table[key])
+	}
+	return values
+}
+
+// stringsIn returns the strings of a decoded array that may hold other things.
+func stringsIn(value any) []string {
+	items, _ := value.([]any)
+	var found []string
+	for _, item := range items {
+		if s, ok := item.(string); ok {
+			found = append(found, s)
+		}
+	}
+	return found
+}

@@ -1,0 +1,24 @@
+package stack
+
+import (
+	"encoding/xml"
+	"errors"
+	"io"
+	"strings"
+
+	"capscout/src/internal/source"
+)
+
+// xml decodes the document into value. A blank file is an empty one.
+func (m *manifest) xml(value any) error {
+	// The content is UTF-8 by now, whatever it declares. Accents from a legacy
+	// code page are in no package's name.
+	decoder := xml.NewDecoder(strings.NewReader(strings.ToValidUTF8(m.content, "?")))
+	decoder.CharsetReader = func(_ string, content io.Reader) (io.Reader, error) { return content, nil }
+	decoder.Entity = xml.HTMLEntity
+	if err := decoder.Decode(value); err == nil || errors.Is(err, io.EOF) && strings.TrimSpace(m.content) == "" {
+		return nil
+	}
+	line, column := decoder.InputPos()
+	return source.ProblemAt(m.path, line, column, "invalid XML; look for an unclosed tag or quote, or a bare &")
+}

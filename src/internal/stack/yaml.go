@@ -1,0 +1,70 @@
+package stack
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"capscout/src/internal/source"
+)
+
+// yaml decodes the first document into value.
+func (m *manifest) yaml(value any) error {
+	err := yaml.Unmarshal([]byte(m.content), value)
+	if err == nil {
+		return nil
+	}
+	// The library's own words may quote a value, so only its position is kept.
+	message, cause := strings.TrimPrefix(err.Error(), "yaml: "), "invalid YAML; check the indentation and quotes from here on"
+	if typeErr, ok := errors.AsType[*yaml.TypeError](err); ok {
+		message, cause = typeErr.Errors[0], "this value is repeated or has the wrong shape; correct it"
+	}
+	var line int
+	_, _ = fmt.Sscanf(message, "line %d", &line)
+	return source.ProblemAt(m.path, line, 0, "%s", cause)
+}
+
+// visitKeys calls visit for every key at any depth. It follows no alias, since
+// what an alias stands for is visited where it is written.
+func visitKeys(node *yaml.Node, visit func(key string, value *yaml.Node)) {
+	for i, child := range node.Content {
+		if node.Kind == yaml.MappingNode && i%2 == 1 {
+			visit(node.Content[i-1].Value, child)
+		}
+		visitKeys(child, visit)
+	}
+}
+
+// scalar returns a node's text, or that of its key when it is a mapping.
+func scalar(node *yaml.Node, key string) string {
+	if node.Alias != nil {
+		node = node.Alias
+	}
+	for i := 1; node.Kind == yaml.MappingNode && i < len(node.Content); i += 2 {
+		if node.Content[i-1].Value == key {
+			return node.Content[i].Value
+		}
+	}
+	return node.Value
+}
+
+// yamlLines yields the `key: value` lines of a file that may be a template, and
+// so not YAML yet.
+func yamlLines(content string) iter.Seq2[string, string] {
+	return func(yield func(key, value string) bool) {
+		for line := range codeLines(content) {
+			key, value, found := strings.Cut(strings.TrimLeft(line, "- "), ": ")
+			if found && !yield(key, unquote(value)) {
+				return
+			}
+		}
+	}
+}
+
+// hasTopKey reports whether a line starts with the key.
+func hasTopKey(content, key string) bool {
+	return strings.HasPrefix(content, key+":") || strings.Contains(content, "\n"+key+":")
+}
