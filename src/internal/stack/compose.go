@@ -54,7 +54,12 @@ func (m *manifest) addImage(reference string, variables map[string]string, stren
 	if strings.Contains(reference, "://") {
 		return
 	}
-	reference, _, _ = strings.Cut(expand(reference, variables), "@")
+	expanded := expand(reference, variables)
+	if expanded == "" || expanded[0] == ':' {
+		// The image is named in .env, which is never read, but ${POSTGRES_IMAGE} says enough.
+		expanded = os.Expand(reference, func(variable string) string { return variable })
+	}
+	reference, _, _ = strings.Cut(expanded, "@")
 	start := strings.LastIndexByte(reference, '/') + 1
 	last, _, _ := strings.Cut(reference[start:], ":")
 	if image := strings.TrimLeft(reference[:start]+last, "/"); !strings.ContainsAny(image, " {") {

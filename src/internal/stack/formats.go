@@ -113,8 +113,8 @@ func extractorByExtension(dir, base, extension string) extractor {
 
 func yamlFormat(dir, stem string) format {
 	switch {
-	case isNamed(dir, ".github/workflows"), strings.Contains(dir, ".github/actions/"), isNamed(dir, ".circleci"), isNamed(dir, ".woodpecker"),
-		strings.HasSuffix(stem, ".gitlab-ci"), strings.Contains(dir, ".gitlab/ci/"), strings.Contains(stem, "azure-pipelines"),
+	case dir == ".github/workflows/", strings.HasPrefix(dir, ".github/actions/"), dir == ".circleci/", dir == ".woodpecker/",
+		strings.HasSuffix(stem, ".gitlab-ci"), strings.HasPrefix(dir, ".gitlab/ci/"), strings.Contains(stem, "azure-pipelines"),
 		stem == "bitbucket-pipelines", stem == ".travis", stem == ".drone", stem == ".woodpecker":
 		return format{extract: readPipeline}
 	case strings.HasSuffix(dir, "templates/"): // not YAML until it is rendered
@@ -136,11 +136,7 @@ func yamlFormat(dir, stem string) format {
 	return format{readInfrastructure, isInfrastructure}
 }
 
-// isNamed reports whether dir, which ends in a slash, ends in these folders.
-func isNamed(dir, folders string) bool {
-	above, found := strings.CutSuffix(strings.TrimSuffix(dir, "/"), folders)
-	return found && (above == "" || strings.HasSuffix(above, "/"))
-}
+func isNamed(dir, name string) bool { return path.Base(dir) == name }
 
 func when(applies bool, extract extractor) extractor {
 	if applies {

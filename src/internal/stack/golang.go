@@ -1,17 +1,19 @@
 package stack
 
 import (
+	"cmp"
 	"errors"
+	"strings"
 
 	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
 
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/source"
 )
 
 func readGoMod(m *manifest) error {
-	// Versions do not matter here, so each is taken as valid.
-	file, err := modfile.ParseLax(m.path, []byte(m.content), func(_, _ string) (string, error) { return "v0.0.0", nil })
+	file, err := modfile.ParseLax(m.path, []byte(m.content), anyVersion)
 	if err != nil {
 		line := 0
 		if list, ok := errors.AsType[modfile.ErrorList](err); ok && len(list) > 0 {
@@ -25,4 +27,11 @@ func readGoMod(m *manifest) error {
 		}
 	}
 	return nil
+}
+
+// anyVersion accepts a branch or a commit, as the go command does, by naming a
+// version that suits the path.
+func anyVersion(path, _ string) (string, error) {
+	_, major, _ := module.SplitPathVersion(path)
+	return cmp.Or(strings.TrimSuffix(strings.TrimLeft(major, "/."), "-unstable"), "v0") + ".0.0", nil
 }

@@ -111,7 +111,7 @@ func isWorkspace(name string) bool {
 func isBuildSource(entry fs.DirEntry) bool {
 	name := strings.ToLower(entry.Name())
 	return strings.Contains(name, "docker") || strings.Contains(name, "compose") ||
-		slices.Contains([]string{".props", ".targets", ".csproj", ".tf", ".sh", ".ps1"}, path.Ext(name)) ||
+		slices.Contains([]string{".props", ".targets", ".csproj", ".tf", ".sh", ".ps1", ".go", ".rs"}, path.Ext(name)) ||
 		slices.Contains([]string{"ci", "package", "helm", "charts", "k8s", "kubernetes", "terraform"}, name)
 }
 
