@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"capscout/src/internal/source"
@@ -30,9 +31,38 @@ type Choice struct {
 
 // Pick is the tool that plays one role.
 type Pick struct {
-	Role  string `json:"-"` // empty when the capability has only one
-	Alias string `json:"alias"`
-	Tool  string `json:"tool,omitempty"`
+	Role  string // empty when the capability has only one
+	Alias string
+	Tool  string
+}
+
+// Resolution is the choice in one word, as resolve shows it and choose takes it.
+func (c Choice) Resolution() string {
+	switch c.Via {
+	case ExistingServer:
+		return string(c.Via) + ":" + strings.Join(c.Aliases(), "+")
+	case CompanionPlugin:
+		return string(c.Via) + ":" + c.Plugin
+	case AddServer:
+		return string(c.Via) + ":" + c.Server
+	}
+	return string(c.Via)
+}
+
+// ServerIDs returns the catalog servers that the choice adds.
+func (c Choice) ServerIDs() []string {
+	return strings.FieldsFunc(c.Server, func(r rune) bool { return r == '+' })
+}
+
+// Aliases returns the servers that the choice uses, each once.
+func (c Choice) Aliases() []string {
+	var aliases []string
+	for _, pick := range append([]Pick{{Alias: c.Alias}}, c.Picks...) {
+		if pick.Alias != "" && !slices.Contains(aliases, pick.Alias) {
+			aliases = append(aliases, pick.Alias)
+		}
+	}
+	return aliases
 }
 
 // Pick returns what was saved for a role, which may be only its server.
@@ -59,4 +89,10 @@ func readChoice(node source.Node) Choice {
 		}
 	}
 	return choice
+}
+
+// PluginName drops the marketplace from name@marketplace.
+func PluginName(id string) string {
+	name, _, _ := strings.Cut(id, "@")
+	return name
 }

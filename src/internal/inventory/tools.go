@@ -26,6 +26,7 @@ const (
 type Tool struct {
 	Name        string `json:"name"`                  // as the server calls it
 	Description string `json:"description,omitempty"` // known only from a probe
+	Written     string `json:"-"`                     // as an inventory file spelled it, which may be qualified
 }
 
 // Toolset is what is known of one server's tools. Every usable server has one,

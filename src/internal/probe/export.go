@@ -99,7 +99,7 @@ func readExported(server source.Node) (inventory.Toolset, error) {
 	}
 	prefix := inventory.ToolPrefix(set.Alias)
 	for _, name := range names {
-		set.Tools = append(set.Tools, inventory.Tool{Name: strings.TrimPrefix(name, prefix)})
+		set.Tools = append(set.Tools, inventory.Tool{Name: strings.TrimPrefix(name, prefix), Written: name})
 	}
 	return set, nil
 }

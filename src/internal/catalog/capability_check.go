@@ -1,0 +1,180 @@
+package catalog
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"capscout/src/internal/text"
+)
+
+// defaultRole names the tool of a capability that lists no roles.
+const defaultRole = "call"
+
+const (
+	maxRulesPerCapability = 100
+	maxRoles              = 16
+
+	maxListLength = 2000
+)
+
+// complete looks up what a definition refers to and fills in its defaults. It
+// returns the end of "capability X ...": the first fault and its remedy.
+func (l *loader) complete(c *Capability, own vocabulary) string {
+	switch {
+	case len(c.Roles) > 0:
+	case len(c.Parts) > 0:
+		c.Roles = c.Parts
+	case len(c.Rules) > 0:
+		c.Roles = Words{defaultRole}
+	}
+	if fault := cmp.Or(c.nameFault(), c.roleFault(), l.partFault(*c), l.serverFault(*c)); fault != "" {
+		return fault
+	}
+	for i := range c.Rules {
+		if fault := own.completeRule(&c.Rules[i], *c); fault != "" {
+			return fmt.Sprintf("has a bad rule %d: %s", i+1, fault)
+		}
+	}
+	return ""
+}
+
+// IsPlainName reports whether name is short, and safe as an argument, a key and
+// an item between commas.
+func IsPlainName(name string) bool {
+	return name != "" && name[0] != '-' && text.Name(name) == name &&
+		strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz0123456789-_.") == ""
+}
+
+func (c Capability) nameFault() string {
+	switch {
+	case !IsPlainName(c.Name):
+		return "needs a short name of letters, digits and hyphens"
+	case c.Companion != "" && !IsPlainName(c.Companion):
+		return "has a bad companion; give the plugin's name alone, without its marketplace"
+	case c.CompanionFlag != "" && c.Companion == "":
+		return "has a companion_flag but no companion; add one or remove the flag"
+	case len(c.Rules) == 0 && len(c.Parts) == 0 && c.Companion == "":
+		return "has no way to be met; give it rules, parts or a companion"
+	case len(c.Rules) > maxRulesPerCapability || len(c.Roles) > maxRoles:
+		return fmt.Sprintf("has more than %d rules or %d roles; merge some", maxRulesPerCapability, maxRoles)
+	}
+	return ""
+}
+
+func (c Capability) roleFault() string {
+	for i, role := range c.Roles {
+		switch {
+		case !IsPlainName(role) || slices.Contains(c.Roles[:i], role):
+			return "has a bad or repeated role; give each a short name of its own"
+		case len(c.Parts) > 0 && slices.Contains([]string{"via", "alias", "tool", "plugin", "server"}, role):
+			return fmt.Sprintf("has the role %q, which is a key of config.json; rename it", role)
+		case len(c.Parts) == 0 && !slices.ContainsFunc(c.Rules, func(r Rule) bool { return r.Plays(role) }):
+			return fmt.Sprintf("has no rule for the role %q; add one or remove the role", role)
+		}
+	}
+	return ""
+}
+
+func (l *loader) partFault(c Capability) string {
+	if len(c.Parts) > 0 && (len(c.Rules) > 0 || len(c.Parts) != len(c.Roles)) {
+		return "has parts, so it takes one role for each of them and no rules; correct it"
+	}
+	for _, name := range c.Parts {
+		if part, _ := l.Find(name); !part.CanBePart() || name == c.Name {
+			return fmt.Sprintf("has the part %q; name a capability that is defined earlier, with rules and one role", text.Name(name))
+		}
+	}
+	return ""
+}
+
+func (l *loader) serverFault(c Capability) string {
+	if l.servers == nil { // the built-in ones are checked by a test
+		return ""
+	}
+	for _, id := range c.Servers {
+		if _, found := l.servers().Find(id); !found {
+			return fmt.Sprintf("names the server %q, which is not in the catalog%s; correct or remove it", text.Name(id), text.DidYouMean(id, l.servers().IDs()))
+		}
+	}
+	return ""
+}
+
+// vocabulary is what the rules of one file can refer to.
+type vocabulary struct {
+	words  map[string]Words
+	fields map[string]*Field
+}
+
+func (v vocabulary) addFields(fields map[string]*Field) (fault string) {
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		field := fields[name]
+		field.Name = name
+		if problem := v.expand(&field.Names, &field.Hints, &field.Marks, &field.Signs); problem != "" {
+			fault = cmp.Or(fault, fmt.Sprintf("field %q is bad: %s", text.Name(name), problem))
+		} else {
+			v.fields[name] = field
+		}
+	}
+	return fault
+}
+
+func (v vocabulary) completeRule(r *Rule, c Capability) string {
+	r.Allow, r.Unless = slices.Concat(r.Allow, c.Allow), slices.Concat(r.Unless, c.Unless)
+	r.Confidence = cmp.Or(r.Confidence, High)
+	if len(r.In) == 0 {
+		r.Else = cmp.Or(r.Else, High)
+	}
+	switch {
+	case len(r.Verb)+len(r.Object) == 0:
+		return "it needs a verb or an object"
+	case r.Role != "" && !slices.Contains(c.Roles, r.Role):
+		return fmt.Sprintf("its role %q is not listed under roles; add it there", text.Name(r.Role))
+	}
+	return cmp.Or(
+		choiceFault("confidence", r.Confidence, High, Low),
+		choiceFault("else", cmp.Or(r.Else, Low), High, Low),
+		v.expand(&r.Verb, &r.Object, &r.Allow, &r.Unless),
+		v.lookUp(r.In, &r.For),
+		v.lookUp(r.NotIn, &r.Against),
+	)
+}
+
+// expand puts the words of each @list in its place.
+func (v vocabulary) expand(lists ...*Words) string {
+	for _, list := range lists {
+		var expanded Words
+		for _, word := range *list {
+			name, isReference := strings.CutPrefix(word, "@")
+			named, found := v.words[name]
+			switch {
+			case !isReference:
+				expanded = append(expanded, word)
+			case !found:
+				return fmt.Sprintf("there is no list @%s%s; define it under [words]", text.Name(name), text.DidYouMean(name, slices.Sorted(maps.Keys(v.words))))
+			case slices.ContainsFunc(named, func(word string) bool { return strings.HasPrefix(word, "@") }):
+				return fmt.Sprintf("the list @%s names another list; write its words out", text.Name(name))
+			default:
+				expanded = append(expanded, named...)
+			}
+			if len(expanded) > maxListLength {
+				return fmt.Sprintf("a list has more than %d words; shorten it", maxListLength)
+			}
+		}
+		*list = expanded
+	}
+	return ""
+}
+
+func (v vocabulary) lookUp(names Words, into *[]*Field) string {
+	for _, name := range names {
+		field, found := v.fields[name]
+		if !found {
+			return fmt.Sprintf("there is no field %q%s; define it under [fields]", text.Name(name), text.DidYouMean(name, slices.Sorted(maps.Keys(v.fields))))
+		}
+		*into = append(*into, field)
+	}
+	return ""
+}

@@ -1,0 +1,185 @@
+package catalog
+
+import (
+	_ "embed" // for go:embed
+	"maps"
+	"slices"
+	"strings"
+
+	"capscout/src/internal/source"
+	"capscout/src/internal/text"
+)
+
+// CapabilitiesFile is the name under which a user, a project or a plugin
+// defines capabilities and declares its needs.
+const CapabilitiesFile = "capabilities.toml"
+
+// Limits on each such file.
+const (
+	maxCapabilitiesFileSize = 1 << 20
+	maxCapabilitiesPerFile  = 200
+)
+
+var (
+	//go:embed data/capabilities/vocabulary.toml
+	builtInVocabulary string
+	//go:embed data/capabilities/builtin.toml
+	builtInCapabilities string
+)
+
+// Definitions is a capabilities.toml, which may be absent.
+type Definitions struct {
+	Path  string
+	Owner string // who is shown as needing what the file declares
+	// MayReplace lets it redefine a capability. Only the user's file may: a
+	// cloned repository must not send "email-send" to a tool of its choosing.
+	MayReplace bool
+}
+
+// definitionsFile is the layout of a capabilities.toml, or of a stretch of one.
+type definitionsFile struct {
+	Needs        Words             `toml:"needs"`
+	CLITools     []string          `toml:"cli_tools"` // read by CLITools
+	Words        map[string]Words  `toml:"words"`
+	Fields       map[string]*Field `toml:"fields"`
+	Capabilities []Capability      `toml:"capabilities"`
+
+	line int
+}
+
+// LoadCapabilities returns the built-in capabilities and those in files. servers
+// is called only when one of the files names a catalog server.
+func LoadCapabilities(files []Definitions, servers func() Servers) (Capabilities, source.Problems) {
+	l := &loader{vocabulary: vocabulary{words: map[string]Words{}, fields: map[string]*Field{}}}
+	l.vocabulary = l.read(Definitions{Path: "the built-in capabilities"}, builtInVocabulary+builtInCapabilities)
+	words := l.vocabulary.words
+	l.Grammar = Grammar{words["filler"], words["prepositions"], words["qualifiers"], words["conjunctions"], words["actions"]}
+	l.servers = servers
+	for _, file := range files {
+		if raw, err := source.BytesUpTo(file.Path, maxCapabilitiesFileSize); l.problems.Note(file.Path, err) {
+			l.read(file, source.Decode(raw))
+		}
+	}
+	l.noteNeeds()
+	return l.Capabilities, l.problems
+}
+
+type loader struct {
+	Capabilities
+	vocabulary vocabulary // the built-in one
+	servers    func() Servers
+	needs      []need
+	problems   source.Problems
+}
+
+// need is checked last, since one plugin may need what another defines.
+type need struct {
+	Definitions
+	name string
+	line int
+}
+
+// read adds a file's definitions. Its words and fields serve that file alone.
+func (l *loader) read(file Definitions, content string) vocabulary {
+	own := vocabulary{maps.Clone(l.vocabulary.words), maps.Clone(l.vocabulary.fields)}
+	stretches := l.decode(file.Path, content)
+	for _, stretch := range stretches {
+		maps.Copy(own.words, stretch.Words)
+	}
+	for _, stretch := range stretches {
+		if fault := own.addFields(stretch.Fields); fault != "" {
+			l.faultf(file.Path, stretch.line, "%s", fault)
+		}
+	}
+	defined := map[string]bool{}
+	for _, stretch := range stretches {
+		for _, name := range stretch.Needs {
+			l.needs = append(l.needs, need{file, name, lineOf(content, "needs")})
+		}
+		for _, capability := range stretch.Capabilities {
+			if fault := l.add(capability, own, file.MayReplace && !defined[capability.Name]); fault != "" {
+				l.faultf(file.Path, stretch.line, "capability %q %s", text.Name(capability.Name), fault)
+			} else if file.Owner != "" { // nobody defines what they do not need
+				l.needs = append(l.needs, need{file, capability.Name, stretch.line})
+			}
+			defined[capability.Name] = true
+		}
+	}
+	return own
+}
+
+func (l *loader) decode(path, content string) []definitionsFile {
+	tables := splitTables(content, "[[capabilities]]")
+	if len(tables) > maxCapabilitiesPerFile+1 {
+		l.faultf(path, 0, "has more than %d capabilities, so it was not read; remove some", maxCapabilitiesPerFile)
+		return nil
+	}
+	var stretches []definitionsFile
+	for _, table := range tables {
+		stretch := definitionsFile{line: table.line}
+		unknown, err := table.decode(path, &stretch)
+		key := unknown[strings.LastIndexByte(unknown, '.')+1:]
+		if unknown != "" {
+			l.faultf(path, table.line+lineOf(table.text, key)-1, "%s is not a key of a capabilities file, so its definition was skipped; %s", unknown, keyAdvice(key))
+		} else if l.problems.Note(path, err) {
+			stretches = append(stretches, stretch)
+		}
+	}
+	return stretches
+}
+
+func keyAdvice(key string) string {
+	switch key {
+	case "command", "args", "env", "url", "entry":
+		return "a definition can name catalog servers under servers, but never carries anything to run"
+	case "needs", "cli_tools":
+		return "move it above the first table"
+	}
+	return "docs/capabilities.md lists the keys"
+}
+
+// lineOf finds the first line that sets key or opens a table with it. The
+// decoder keeps its own positions to itself.
+func lineOf(content, key string) int {
+	for i, line := range strings.Split(content, "\n") {
+		name, _, _ := strings.Cut(line, "=")
+		if strings.HasSuffix("."+strings.Trim(name, " \t\r[]\"'"), "."+key) {
+			return i + 1
+		}
+	}
+	return 1
+}
+
+// add returns what is wrong with a definition that it does not add.
+func (l *loader) add(capability Capability, own vocabulary, mayReplace bool) string {
+	earlier := l.index(capability.Name)
+	if earlier >= 0 && !mayReplace {
+		return "is already defined; rename it, or list it under needs instead"
+	}
+	if fault := l.complete(&capability, own); fault != "" {
+		return fault
+	}
+	switch {
+	case earlier < 0:
+		l.All = append(l.All, capability)
+	case !capability.CanBePart() && slices.ContainsFunc(l.All, func(c Capability) bool { return slices.Contains(c.Parts, capability.Name) }):
+		return "is a part of another capability; give it rules and one role"
+	default:
+		l.All[earlier] = capability
+	}
+	return ""
+}
+
+func (l *loader) noteNeeds() {
+	for _, need := range l.needs {
+		if i := l.index(need.name); i < 0 {
+			l.faultf(need.Path, need.line, "needs %q, which nothing defines%s; define it or remove it", text.Name(need.name), text.DidYouMean(need.name, l.Names()))
+		} else if !slices.Contains(l.All[i].NeededBy, need.Owner) {
+			l.All[i].NeededBy = append(l.All[i].NeededBy, need.Owner)
+		}
+	}
+}
+
+func (l *loader) faultf(path string, line int, format string, args ...any) {
+	l.problems = append(l.problems, source.ProblemAt(path, line, 0, format, args...))
+}

@@ -1,0 +1,122 @@
+package config
+
+import (
+	"slices"
+
+	"capscout/src/internal/source"
+	"capscout/src/internal/store"
+)
+
+// Companion ties a flag under "companions", which older readers use, to the
+// capability and the plugin that it stands for.
+type Companion struct {
+	Flag, Capability, Plugin string
+	Installed                bool
+}
+
+// Save merges one choice into the file as it is now. roles are the
+// capability's: with them it tells its own keys in an earlier choice, which go,
+// from other people's, which stay.
+func (f File) Save(capability string, roles []string, choice Choice, companions []Companion) error {
+	return f.data.Update(f.Path, func(old []byte) ([]byte, error) {
+		config, err := f.parseToEdit(old)
+		if err != nil {
+			return nil, err
+		}
+		e := &editor{document: old, root: config.root}
+		if f.own() && !config.root.Get("schema_version").Exists() {
+			e.set(store.FormatVersion, "schema_version")
+		}
+		e.saveChoice(capability, roles, choice)
+		for _, companion := range companions {
+			current, saved := config.Choices[companion.Capability]
+			if companion.Capability == capability {
+				current, saved = choice, true
+			}
+			e.saveFlag(companion, current, saved)
+		}
+		return e.document, e.err
+	})
+}
+
+func (f File) parseToEdit(raw []byte) (Config, error) {
+	if err := source.RequireUTF8(f.Path, raw); err != nil {
+		return Config{}, err
+	}
+	config, err := f.parse(raw)
+	if flags := config.root.Get("companions"); !flags.IsNull() && !flags.IsObject() {
+		return Config{}, flags.Problemf(`"companions" must be an object of true and false; correct or remove it`)
+	}
+	return config, err
+}
+
+// editor makes a series of edits, and keeps the first error.
+type editor struct {
+	document []byte
+	root     source.Node // as it was before the edits
+	err      error
+}
+
+func (e *editor) set(value any, path ...string) {
+	if e.err == nil {
+		e.document, e.err = store.Set(e.document, value, path...)
+	}
+}
+
+func (e *editor) remove(path ...string) {
+	if e.err == nil && e.root.Get(path...).Exists() {
+		e.document, e.err = store.Delete(e.document, path...)
+	}
+}
+
+// setText removes the key when there is no text for it.
+func (e *editor) setText(value string, path ...string) {
+	if value == "" {
+		e.remove(path...)
+	} else if e.root.Get(path...).Text() != value {
+		e.set(value, path...)
+	}
+}
+
+// makeObject clears the way where a null or an older form stands.
+func (e *editor) makeObject(path ...string) {
+	if node := e.root.Get(path...); node.Exists() && !node.IsObject() {
+		e.set(struct{}{}, path...)
+		e.root, _ = source.ParseJSON("", e.document, source.Strict) // store.Set wrote it
+	}
+}
+
+func (e *editor) saveChoice(capability string, roles []string, choice Choice) {
+	at := func(keys ...string) []string { return slices.Concat([]string{"capabilities", capability}, keys) }
+	e.makeObject("capabilities")
+	e.makeObject(at()...)
+	e.setText(string(choice.Via), at("via")...)
+	e.setText(choice.Plugin, at("plugin")...)
+	e.setText(choice.Server, at("server")...)
+	e.setText(choice.Alias, at("alias")...)
+	e.setText(choice.Pick("").Tool, at("tool")...)
+	for _, role := range roles {
+		pick := choice.Pick(role)
+		if choice.Alias == "" && pick.Alias != "" {
+			e.makeObject(at(role)...)
+			e.setText(pick.Alias, at(role, "alias")...)
+			e.setText(pick.Tool, at(role, "tool")...)
+			e.remove(at(role + "-tool")...)
+			continue
+		}
+		e.setText(pick.Tool, at(role+"-tool")...)
+		if e.root.Get(at(role, "alias")...).Exists() {
+			e.remove(at(role)...)
+		}
+	}
+}
+
+// saveFlag never lowers the flag of a capability with no saved choice: the
+// file's owner set that one.
+func (e *editor) saveFlag(companion Companion, choice Choice, saved bool) {
+	e.makeObject("companions")
+	on := companion.Installed && (!saved || choice.Via == CompanionPlugin && PluginName(choice.Plugin) == companion.Plugin)
+	if saved || on || !e.root.Get("companions", companion.Flag).Exists() {
+		e.set(on, "companions", companion.Flag)
+	}
+}

@@ -1,0 +1,120 @@
+package match
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"capscout/src/internal/catalog"
+)
+
+// field is a catalog.Field with its words numbered.
+type field struct {
+	name                       string
+	names, hints, marks, signs *termSet
+}
+
+// The kinds of direct evidence, as bits, so that a stronger kind outweighs all
+// weaker ones together.
+const (
+	hintInTool = 1 << iota
+	nameInAlias
+	nameInTool
+)
+
+const (
+	markPoints = 3 // a sign is worth 1
+	quorum     = 2
+	// A server this large shows a few signs of any field by chance, so it takes
+	// one more.
+	largeServer = 60
+)
+
+// evidence is how strongly a tool is shown to belong to a field.
+type evidence struct {
+	field  *field
+	direct int
+	points int    // from siblings and hints in the alias
+	named  string // the word behind the strongest direct evidence
+	clues  []string
+}
+
+func (e evidence) exists() bool { return e.direct+e.points > 0 }
+
+// outweighs needs a clear lead where only points decide.
+func (e evidence) outweighs(other evidence) bool {
+	return e.direct > other.direct || e.direct == other.direct && 2*e.points > 3*other.points
+}
+
+func (e evidence) String() string {
+	switch {
+	case e.direct == 0:
+		return fmt.Sprintf("the server looks like %s (%s)", e.field.name, strings.Join(e.clues[:min(len(e.clues), 3)], ", "))
+	case e.direct&^hintInTool == nameInAlias:
+		return fmt.Sprintf("%q in the server's name means %s", e.named, e.field.name)
+	}
+	return fmt.Sprintf("%q in its name means %s", e.named, e.field.name)
+}
+
+// settle says how sure it is that the rule's words, at used, have the meaning
+// that the rule wants.
+func (r *rule) settle(s *server, t *tool, used span) (catalog.Confidence, string) {
+	pro, contra := s.strongest(r.in, t, used), s.strongest(r.notIn, t, used)
+	switch {
+	case !pro.exists() && !contra.exists() && r.Else == catalog.Low:
+		return r.Else, "nothing shows what kind of server this is"
+	case !pro.exists() && !contra.exists():
+		return r.Else, ""
+	case pro.outweighs(contra):
+		return catalog.High, pro.String()
+	case contra.outweighs(pro):
+		return "", ""
+	}
+	return catalog.Low, fmt.Sprintf("the server could be %s or %s", pro.field.name, contra.field.name)
+}
+
+func (s *server) strongest(fields []*field, t *tool, used span) (best evidence) {
+	for _, f := range fields {
+		e := s.shows(f)
+		if at := t.cover(f.hints) &^ used &^ t.prefix; at != 0 {
+			e.direct, e.named = e.direct|hintInTool, cmp.Or(e.named, t.spell(at))
+		}
+		if at := t.cover(f.names); at != 0 {
+			e.direct, e.named = e.direct|nameInTool, t.spell(at)
+		}
+		if cmp.Or(e.direct-best.direct, e.points-best.points) > 0 {
+			best = e
+		}
+	}
+	return best
+}
+
+// shows weighs the server as a whole, once for each field.
+func (s *server) shows(f *field) evidence {
+	if e, ok := s.evidence[f]; ok {
+		return e
+	}
+	e := evidence{field: f}
+	if at := s.name.cover(f.names); at != 0 {
+		e.direct, e.named = nameInAlias, s.name.spell(at)
+	}
+	var marks, signs []string
+	if at := s.name.cover(f.hints) | s.name.cover(f.marks); at != 0 {
+		marks = append(marks, s.name.spell(at))
+	}
+	for term, spelling := range s.terms {
+		if f.marks.has(term) {
+			marks = append(marks, spelling)
+		} else if f.signs.has(term) || f.names.has(term) {
+			signs = append(signs, spelling)
+		}
+	}
+	if points := markPoints*len(marks) + len(signs); points >= quorum+min(len(s.tools)/largeServer, 1) {
+		slices.Sort(marks)
+		slices.Sort(signs)
+		e.points, e.clues = points, slices.Compact(append(marks, signs...))
+	}
+	s.evidence[f] = e
+	return e
+}

@@ -1,0 +1,129 @@
+package match
+
+import (
+	"slices"
+
+	"capscout/src/internal/catalog"
+	"capscout/src/internal/inventory"
+)
+
+// Match is a server that has a tool for every role of a capability.
+type Match struct {
+	Alias      string
+	Upstream   string           // the server behind Alias, when that is an aggregator
+	Tools      []inventory.Tool // the best one for each role
+	Why        []string         // for each role
+	Confidence catalog.Confidence
+}
+
+// Source is a server's tools, and what else is known of it.
+type Source struct {
+	inventory.Toolset
+	Maker string // its package or host, which counts as part of its alias
+}
+
+// Matcher holds the tools of some servers, read once for all capabilities.
+type Matcher struct {
+	lexicon
+	rules    map[string][]*rule // by capability
+	fields   map[*catalog.Field]*field
+	products *termSet // the names of all fields
+	servers  []*server
+}
+
+// New reads the tools' names with the vocabulary of the capabilities.
+func New(capabilities catalog.Capabilities, sources []Source) *Matcher {
+	m := &Matcher{
+		lexicon:  lexicon{terms: map[string]int{}, written: map[string]int{}, words: map[string]bool{}},
+		rules:    map[string][]*rule{},
+		fields:   map[*catalog.Field]*field{},
+		products: new(termSet),
+	}
+	g := capabilities.Grammar
+	shared := &grammar{m.set(g.Filler), m.set(g.Prepositions), m.set(g.Qualifiers), m.set(g.Conjunctions), m.set(g.Actions)}
+	for _, capability := range capabilities.All {
+		for _, definition := range capability.Rules {
+			m.rules[capability.Name] = append(m.rules[capability.Name], m.compile(definition, shared))
+		}
+	}
+	for _, source := range sources {
+		m.servers = append(m.servers, m.readServers(source)...)
+	}
+	return m
+}
+
+func (m *Matcher) compile(definition catalog.Rule, shared *grammar) *rule {
+	r := &rule{
+		Rule:     definition,
+		grammar:  shared,
+		harmless: m.set(definition.Verb, definition.Object, definition.Allow),
+		unless:   m.set(definition.Unless),
+		products: m.set(),
+		in:       m.compileFields(definition.For),
+		notIn:    m.compileFields(definition.Against),
+		open:     slices.Contains(definition.Allow, catalog.AnyWord),
+	}
+	if len(definition.Verb) > 0 {
+		r.verb = m.set(definition.Verb)
+	}
+	if len(definition.Object) > 0 {
+		r.object = m.set(definition.Object)
+	}
+	for _, f := range r.in {
+		r.products.add(f.names)
+	}
+	return r
+}
+
+func (m *Matcher) compileFields(definitions []*catalog.Field) (fields []*field) {
+	for _, f := range definitions {
+		if m.fields[f] == nil {
+			m.fields[f] = &field{f.Name, m.set(f.Names), m.set(f.Hints), m.set(f.Marks), m.set(f.Signs)}
+			m.products.add(m.fields[f].names)
+		}
+		fields = append(fields, m.fields[f])
+	}
+	return fields
+}
+
+// Find returns the servers that provide a capability, in the order given.
+func (m *Matcher) Find(capability catalog.Capability) []Match {
+	var matches []Match
+	for _, s := range m.servers {
+		if found, ok := s.match(capability.Roles, m.rules[capability.Name]); ok {
+			matches = append(matches, found)
+		}
+	}
+	return matches
+}
+
+func (s *server) match(roles []string, rules []*rule) (Match, bool) {
+	found := Match{Alias: s.alias, Upstream: s.upstream, Confidence: catalog.High}
+	for _, role := range roles {
+		best := s.cast(role, rules)
+		if best.tool == nil {
+			return Match{}, false
+		}
+		found.Tools, found.Why = append(found.Tools, best.tool.Tool), append(found.Why, best.fit.explain(best.tool))
+		if best.fit.confidence == catalog.Low {
+			found.Confidence = catalog.Low
+		}
+	}
+	return found, len(roles) > 0
+}
+
+// cast picks the best tool for a role.
+func (s *server) cast(role string, rules []*rule) (best player) {
+	for place, r := range rules {
+		if !r.Plays(role) {
+			continue
+		}
+		for i := range s.tools {
+			t := &s.tools[i]
+			if p := (player{t, r.apply(s, t), place}); p.fit.confidence != "" && p.beats(best) {
+				best = p
+			}
+		}
+	}
+	return best
+}

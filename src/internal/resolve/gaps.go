@@ -1,0 +1,48 @@
+package resolve
+
+import (
+	"slices"
+
+	"capscout/src/internal/config"
+)
+
+// choicesHold needs no definitions. When it is false, gaps has the last word.
+func (r *Resolver) choicesHold() bool {
+	for _, choice := range r.Config.Choices {
+		if !r.holds(choice) {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *Resolver) holds(choice config.Choice) bool {
+	switch choice.Via {
+	case config.Markdown, config.None:
+		return true
+	case config.CompanionPlugin:
+		return r.enabled(choice.Plugin)
+	case config.ExistingServer:
+		return len(choice.Picks) > 0 && !slices.ContainsFunc(choice.Picks, func(saved config.Pick) bool {
+			pick := choice.Pick(saved.Role)
+			reason, unknown := r.obstacle(pick)
+			// A connector shows itself only once the session is under way.
+			return reason != "" && (!unknown || !isConnector(pick.Alias))
+		})
+	}
+	return false
+}
+
+// gaps passes over a choice for a capability that only another project defines.
+func (r *Resolver) gaps() (lines []string) {
+	for _, c := range r.Capabilities.All {
+		choice, saved := r.Config.Choices[c.Name]
+		if !saved || r.holds(choice) {
+			continue
+		}
+		if answer := r.check(c, choice); !answer.Available {
+			lines = append(lines, "Gap in "+c.Name+": "+answer.Reason+" ("+detectCommand+")")
+		}
+	}
+	return lines
+}

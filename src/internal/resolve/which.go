@@ -1,0 +1,190 @@
+package resolve
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"capscout/src/internal/catalog"
+	"capscout/src/internal/config"
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/text"
+)
+
+// Answer tells a skill what to call.
+type Answer struct {
+	Via       config.Via        `json:"via"`
+	Available bool              `json:"available"`
+	Saved     bool              `json:"saved"`
+	Tools     map[string]string `json:"tools"` // by role, as the model calls them
+	Plugin    string            `json:"plugin"`
+	Remedy    string            `json:"remedy"`
+	Reason    string            `json:"reason"`  // why it is not available
+	Unknown   bool              `json:"unknown"` // it may be there: some tools are not yet known
+}
+
+// Which answers from the saved choice, or else from a sure match. Its only
+// error is a capability that nothing defines.
+func (r *Resolver) Which(name string) (Answer, error) {
+	c, err := r.capability(name)
+	if err != nil {
+		return Answer{}, err
+	}
+	if choice, saved := r.Config.Choices[name]; saved {
+		answer := r.check(c, choice)
+		answer.Saved = true
+		return answer, nil
+	}
+	candidates := r.candidates(c)
+	if choice, sure := r.decide(c, candidates); sure {
+		return r.check(c, choice), nil
+	}
+	return r.unmet(c, candidates), nil
+}
+
+// unmet explains a capability with no saved choice and no sure match.
+func (r *Resolver) unmet(c catalog.Capability, candidates []Candidate) Answer {
+	answer := Answer{Via: config.None, Tools: map[string]string{}, Reason: "nothing here provides it", Remedy: r.remedy("resolve", c.Name)}
+	switch unknown := r.unknownServers(); {
+	case r.adapter(c) != "":
+		answer.Reason = fmt.Sprintf("%s is %s, and no such server here provides it", c.AdapterSetting, r.adapter(c))
+	case len(candidates) > 0:
+		answer.Reason = text.Name(strings.Join(candidates[0].Choice.Aliases(), "+")) + " may provide it, but the match is unsure and needs your word"
+	case len(unknown) > 0 && len(c.Roles) > 0:
+		answer.Reason = "the tools of " + text.Some(unknown, 3) + " are not yet known, and nothing else here provides it"
+		answer.Remedy = r.remedy("tools", "--probe")
+	}
+	answer.Unknown = len(r.unknownServers()) > 0 && len(c.Roles) > 0
+	return answer
+}
+
+func (r *Resolver) unknownServers() (aliases []string) {
+	for _, set := range r.Toolsets {
+		if !set.Known() {
+			aliases = append(aliases, set.Alias)
+		}
+	}
+	return aliases
+}
+
+// check says whether a choice works now.
+func (r *Resolver) check(c catalog.Capability, choice config.Choice) Answer {
+	answer := Answer{Via: choice.Via, Tools: map[string]string{}}
+	switch choice.Via {
+	case config.ExistingServer:
+		r.checkPicks(&answer, r.fill(c, choice, nil))
+	case config.AddServer:
+		r.checkAddition(&answer, c, choice)
+	case config.CompanionPlugin:
+		r.checkPlugin(&answer, cmp.Or(choice.Plugin, c.Companion))
+	case config.Markdown:
+	case config.None:
+		answer.Reason = "you chose to do without it"
+	default:
+		answer.Reason = fmt.Sprintf("config.json gives it the unknown via %q", text.Name(string(choice.Via)))
+	}
+	if answer.Available = answer.Reason == ""; !answer.Available && answer.Remedy == "" {
+		answer.Remedy = r.remedy("resolve", c.Name)
+	}
+	return answer
+}
+
+// checkPicks reports what is known to be gone before what is merely unknown.
+func (r *Resolver) checkPicks(answer *Answer, picks []config.Pick) {
+	if len(picks) == 0 {
+		answer.Reason = "no MCP tool can provide it"
+	}
+	for _, pick := range picks {
+		reason, unknown := r.obstacle(pick)
+		if reason != "" && (answer.Reason == "" || answer.Unknown && !unknown) {
+			answer.Reason, answer.Unknown = reason, unknown
+		}
+		if pick.Tool != "" && (reason == "" || unknown) {
+			answer.Tools[pick.Role] = inventory.QualifiedTool(pick.Alias, bare(pick.Alias, pick.Tool))
+		}
+	}
+	if answer.Unknown {
+		answer.Remedy = r.remedy("tools", "--probe")
+	}
+}
+
+// obstacle says why a tool cannot be called, and is empty when it can.
+func (r *Resolver) obstacle(pick config.Pick) (reason string, unknown bool) {
+	set, present := r.toolset(pick.Alias)
+	alias := text.Name(pick.Alias)
+	switch _, listed := findTool(set, pick.Tool); {
+	case pick.Alias == "":
+		return "config.json names no server for the role " + pick.Role, false
+	case !present && isConnector(pick.Alias):
+		return "the tools of " + alias + " are not yet known: only a session that has this connector shows them", true
+	case !present:
+		return r.absence(pick.Alias), false
+	case set.Connection == inventory.NeedsSignIn:
+		return "the server " + alias + " needs sign-in", false
+	case !reachable(set):
+		return "the server " + alias + " failed to connect", false
+	case !set.Known():
+		return "the tools of " + alias + " are not yet known", true
+	case pick.Tool == "":
+		return "the server " + alias + " has no tool for the role " + pick.Role, false
+	case !listed:
+		return "the server " + alias + " no longer has the tool " + text.Name(pick.Tool), false
+	}
+	return "", false
+}
+
+func (r *Resolver) absence(alias string) string {
+	if i := slices.IndexFunc(r.Loadout.Servers, func(s inventory.Server) bool { return s.Name == alias && s.State != inventory.Shadowed }); i >= 0 {
+		return fmt.Sprintf("the server %s is %s here", text.Name(alias), r.Loadout.Servers[i].State)
+	}
+	return "the server " + text.Name(alias) + " is not in this project"
+}
+
+func reachable(set inventory.Toolset) bool {
+	return set.Connection != inventory.Failed && set.Connection != inventory.NeedsSignIn
+}
+
+// isConnector recognises an account connector, which no file records.
+func isConnector(alias string) bool {
+	return strings.HasPrefix(inventory.ToolAlias(alias), "claude_ai_")
+}
+
+// checkAddition treats servers that have been added since as the user's choice.
+func (r *Resolver) checkAddition(answer *Answer, c catalog.Capability, choice config.Choice) {
+	if missing := r.stillToAdd(choice); len(missing) > 0 {
+		answer.Reason = "the server " + text.Name(strings.Join(missing, " and ")) + " is chosen but not added yet"
+		if answer.Remedy = detectCommand; !r.Machine.InClaudeSession() {
+			answer.Remedy = text.Shell("claude", detectCommand)
+		}
+		return
+	}
+	if r.checkPicks(answer, r.fill(c, choice, r.addedAliases(choice))); answer.Reason == "" {
+		answer.Via = config.ExistingServer
+	}
+}
+
+func (r *Resolver) addedAliases(choice config.Choice) (aliases []string) {
+	for _, id := range choice.ServerIDs() {
+		if alias, added := r.added(id); added {
+			aliases = append(aliases, alias)
+		}
+	}
+	return aliases
+}
+
+func (r *Resolver) checkPlugin(answer *Answer, id string) {
+	answer.Plugin = id
+	plugin, installed := r.plugin(id)
+	switch {
+	case !installed:
+		answer.Reason = "the plugin " + text.Name(id) + " is not installed here"
+	case plugin.State != inventory.Active:
+		answer.Reason = fmt.Sprintf("the plugin %s is %s here", text.Name(id), plugin.State)
+	default:
+		return
+	}
+	if !r.Machine.InClaudeSession() && (installed || r.marketplace(id) != "") {
+		answer.Remedy = r.pluginCommand(id)
+	}
+}
