@@ -18,7 +18,7 @@ const bundledServer = "microsoft-learn"
 // fault completes "server X ..." with the first thing wrong with a definition
 // and its remedy, and is empty for a sound one. It never quotes the entry.
 func (s Server) fault() string {
-	return cmp.Or(s.labelFault(), s.Entry.shapeFault(), s.pinFault(), s.variableFault(), s.fileFault())
+	return cmp.Or(s.labelFault(), s.Entry.shapeFault(), s.pinFault(), s.variableFault(), s.secretFault(), s.fileFault())
 }
 
 func (s Server) labelFault() string {
@@ -80,20 +80,46 @@ func (s Server) variableFault() string {
 			return fmt.Sprintf("uses ${%s} with no default; list it in variables with required = true", text.Name(name))
 		}
 	}
-	exposed := Entry{Command: s.Entry.Command, Args: s.Entry.Args, URL: s.Entry.URL}.Spec().Summary().Variables
+	if slices.ContainsFunc(s.Variables, func(v Variable) bool { return !launch.IsVariableName(v.Name) }) {
+		return "has a variable with a bad name; use letters, digits and _"
+	}
+	return ""
+}
+
+func (s Server) secretFault() string {
+	spec := s.Entry.Spec()
+	if sites := spec.InlineSecrets(); len(sites) > 0 {
+		return fmt.Sprintf("has a literal secret in %s; write a ${VAR} placeholder instead", sites[0].Place)
+	}
+	visible := Entry{Command: s.Entry.Command, Args: s.Entry.Args, URL: s.Entry.URL}.Spec().Summary().Variables
+	exposed := spec.SecretsInArgs()
+	for _, variable := range s.Variables {
+		if variable.Secret && slices.Contains(visible, variable.Name) {
+			exposed = append(exposed, launch.SecretSite{Variable: variable.Name})
+		}
+	}
+	if len(exposed) > 0 {
+		return fmt.Sprintf("puts the secret %s in its arguments or URL, where others can see it; pass it in entry.env or entry.headers", text.Name(exposed[0].Variable))
+	}
 	values := slices.Concat(slices.Collect(maps.Values(s.Entry.Env)), slices.Collect(maps.Values(s.Entry.Headers)))
 	for _, variable := range s.Variables {
 		hasDefault := func(value string) bool {
 			_, rest, found := strings.Cut(value, "${"+variable.Name+":-")
 			return found && !strings.HasPrefix(rest, "}")
 		}
-		switch {
-		case variable.Name == "":
-			return "has a variable with no name; name it"
-		case variable.Secret && slices.Contains(exposed, variable.Name):
-			return fmt.Sprintf("puts the secret %s in its arguments or URL, where others can see it; pass it in entry.env or entry.headers", text.Name(variable.Name))
-		case variable.Secret && slices.ContainsFunc(values, hasDefault):
+		if variable.Secret && slices.ContainsFunc(values, hasDefault) {
 			return fmt.Sprintf("gives the secret %s a default, which would be written to .mcp.json; remove the default", text.Name(variable.Name))
+		}
+	}
+	return ""
+}
+
+// advisoryFault is apart from fault because it parses the advisories, which for
+// the built-in servers only a test need do.
+func (s Server) advisoryFault() string {
+	for _, pin := range s.Pins() {
+		if found := Advisories().For(pin).All(); len(found) > 0 {
+			return fmt.Sprintf("pins %s %s, which is on the advisory lists (%s); pin another version or package", pin.Name, pin.Version, cmp.Or(found[0].ID, "it "+found[0].Note))
 		}
 	}
 	return ""

@@ -33,8 +33,9 @@ func (s Server) CoveredByNamed(name string, spec launch.Spec) bool {
 }
 
 func (s Server) sameSoftware(spec launch.Spec) bool {
-	calls := func(address string) bool { return spec.Calls(address) || spec.CallsPath(address) }
-	if slices.ContainsFunc(s.Equivalents.URLs, calls) || s.Entry.Hosted() && spec.Calls(s.Entry.address()) {
+	remote := spec.Unbridged()
+	calls := func(address string) bool { return remote.Calls(address) || remote.CallsPath(address) }
+	if slices.ContainsFunc(s.Equivalents.URLs, calls) || s.Entry.Hosted() && remote.Calls(s.Entry.address()) {
 		return true
 	}
 	// A fetched package goes by its identity alone, since look-alikes take the

@@ -99,6 +99,9 @@ func parseServers(path, content string, userDefined bool, problems *source.Probl
 			server.UserDefined = userDefined
 			server.Group, server.Risk, server.Access = cmp.Or(server.Group, ThirdParty), cmp.Or(server.Risk, HighRisk), cmp.Or(server.Access, UnknownAccess)
 			fault := server.fault()
+			if userDefined {
+				fault = cmp.Or(fault, server.advisoryFault())
+			}
 			if _, repeated := servers.Find(server.ID); repeated {
 				fault = "is defined twice; remove one definition"
 			}

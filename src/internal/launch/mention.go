@@ -41,3 +41,19 @@ func (s Spec) CallsPath(path string) bool {
 	address, _, _ := strings.Cut(s.definition().URL, "?")
 	return strings.HasPrefix(path, "/") && strings.HasSuffix(strings.TrimSuffix(address, "/"), path)
 }
+
+// IsVariableName reports whether a placeholder could name this variable.
+func IsVariableName(name string) bool { return isVariableName(name) }
+
+// Unbridged returns the hosted server behind a local bridge such as mcp-remote.
+// Any other entry stays as it is.
+func (s Spec) Unbridged() Spec {
+	d := s.definition()
+	i := slices.IndexFunc(d.Args, func(arg string) bool { return strings.Contains(arg, "://") })
+	if pkg, _ := s.Package(); i < 0 || !pkg.isBridge() {
+		return s
+	}
+	return New(Definition{Transport: HTTP, URL: d.Args[i], Dialect: d.Dialect})
+}
+
+func (p Package) isBridge() bool { return listed("mcp-remote mcp-proxy supergateway", p.Name) }

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"capscout/src/internal/catalog"
+)
+
+func TestGeneratedFilesMatchTheCatalog(t *testing.T) {
+	files, err := generate()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for path, want := range files {
+		got, err := os.ReadFile(filepath.Join("..", "..", "..", path))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if diff := udiff.Unified(path, "catalog", string(got), string(want)); diff != "" {
+			t.Errorf("%s is stale; go run ./src/tools/catalogdocs\n%s", path, diff)
+		}
+	}
+}
+
+func TestTheDocumentedDefinitionLoads(t *testing.T) {
+	_, example, _ := strings.Cut(pageTemplate, "```toml\n")
+	example, _, _ = strings.Cut(example, "```")
+	path := filepath.Join(t.TempDir(), catalog.UserServersFile)
+	if err := os.WriteFile(path, []byte(example), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	servers, problems := catalog.LoadServers(path)
+	if _, found := servers.Find("orders"); !found || len(problems) > 0 {
+		t.Errorf("found: %t, problems: %v", found, problems)
+	}
+}
