@@ -100,8 +100,11 @@ func (f Frontmatter) IsString(key string) bool {
 
 // List returns a field written as a YAML list or as words between commas.
 func (f Frontmatter) List(key string) []string {
+	if !f.Has(key) {
+		return nil
+	}
 	items := strings.Split(f.Text(key), ",")
-	if node := f.fields[key]; node != nil && node.Kind == yaml.SequenceNode {
+	if node := f.fields[key]; node.Kind == yaml.SequenceNode {
 		for _, item := range node.Content {
 			if item.Kind == yaml.MappingNode && len(item.Content) == 2 && item.Content[1].Value != "" {
 				items = append(items, item.Content[0].Value+":"+item.Content[1].Value) // "cli: gh", meant as cli:gh

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -157,10 +158,10 @@ func (r *reader) markdownCandidates(at *place) []candidate {
 }
 
 func (r *reader) skillCandidates(at *place) []candidate {
-	if own := scan.Under(at.path, skillFile); at.plugin != nil && scan.Exists(own) {
-		return []candidate{{place: at, file: own, name: filepath.Base(at.path)}}
-	}
 	entries := r.List(at.path)
+	if at.plugin != nil && slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return entry.Name() == skillFile }) {
+		return []candidate{{place: at, file: filepath.Join(at.path, skillFile), name: filepath.Base(at.path)}}
+	}
 	resolved := ""
 	if at.plugin == nil && len(entries) > 0 {
 		resolved = scan.RealPath(at.path)

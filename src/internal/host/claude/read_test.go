@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
+	"capscout/src/internal/source"
 )
 
 // scratch is a machine whose home, project and system root lie in one folder.
@@ -119,4 +121,18 @@ func heavyMachine(b *testing.B, scale int) machine.Machine {
 		return fmt.Sprintf(`"p%d@m": [{"scope": "user", "installPath": %q}]`, i, m.InHome(root))
 	})+`}}`)
 	return m
+}
+
+func FuzzProjectServers(f *testing.F) {
+	f.Add(`{"mcpServers": {"a": {"command": "npx", "args": ["-y", "a@1"], "timeout": 5}, "b": {"url": "x"}, "c": null}}`)
+	f.Add(`{"mcpServers": {"a": {"type": "http", "url": "${U:-http://h.test}", "oauth": {"callbackPort": "1"}}},}`)
+	f.Fuzz(func(t *testing.T, content string) {
+		servers, problems, err := ProjectServers(".mcp.json", []byte(content))
+		if problem, ok := errors.AsType[source.Problem](err); err != nil && (!ok || problem.Line == 0 || len(servers) > 0) {
+			t.Fatalf("a rejected file must have a position and no servers: %v", err)
+		}
+		if invalid := inventory.Names(servers, inventory.Invalid); len(invalid) != len(problems) {
+			t.Fatalf("%d entries are invalid, with %d warnings", len(invalid), len(problems))
+		}
+	})
 }

@@ -33,13 +33,13 @@ func (r *reader) stateFile() string {
 
 func (r *reader) readState() state {
 	file := r.Watch(r.stateFile())
-	root, err := scan.ReadObject(file, source.Strict)
+	root, err := scan.AsObject(source.LargeJSON(file))
 	for range tornReadRetries {
 		if problem, _ := errors.AsType[source.Problem](err); problem.Line == 0 {
 			break
 		}
 		time.Sleep(tornReadPause)
-		root, err = scan.ReadObject(file, source.Strict)
+		root, err = scan.AsObject(source.LargeJSON(file))
 	}
 	r.warnThat(file, err, "it is unreadable, so user and local servers are unknown, and Claude Code may not start")
 	fields := root.Fields()
