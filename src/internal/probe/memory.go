@@ -100,7 +100,7 @@ func (s *Survey) recall(server inventory.Server) inventory.Toolset {
 
 // memoryPath differs for any two launches that could be different servers.
 func (s *Survey) memoryPath(server inventory.Server) string {
-	key := store.Hash(server.Source, server.Launch.Fingerprint(), server.Launch.Target(s.machine), s.place(server))
+	key := store.Hash(server.Name, server.Source, server.Launch.Fingerprint(), server.Launch.Target(s.machine), s.place(server))
 	return s.data.Path("tools", key+".json")
 }
 
