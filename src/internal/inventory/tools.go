@@ -44,3 +44,12 @@ type Toolset struct {
 
 // Known reports whether Tools is the server's list, and not merely empty.
 func (t Toolset) Known() bool { return t.Unavailable == "" }
+
+// Names returns the tools' names, in order.
+func (t Toolset) Names() []string {
+	names := make([]string, len(t.Tools))
+	for i, tool := range t.Tools {
+		names[i] = tool.Name
+	}
+	return names
+}

@@ -52,7 +52,7 @@ func (p *Page) toolsInBrief(sets []inventory.Toolset) {
 			rows = append(rows, []Cell{name, {"?", Notice}, {"unavailable", Notice}, {}, {Text: set.Unavailable}})
 			continue
 		}
-		remark := Cell{text.Some(toolNames(set.Tools), toolsInSummary), Faint}
+		remark := Cell{text.Some(set.Names(), toolsInSummary), Faint}
 		if set.Note != "" {
 			remark = Cell{set.Note, Notice}
 		}
@@ -118,14 +118,6 @@ func (p *Page) ProbeProgress(done, total int, last inventory.Toolset) {
 		outcome = text.Count(len(last.Tools), "tool")
 	}
 	p.Styled(0, Faint, fmt.Sprintf("[%d/%d] %s: %s", done, total, text.Name(last.Alias), outcome))
-}
-
-func toolNames(tools []inventory.Tool) []string {
-	names := make([]string, len(tools))
-	for i, tool := range tools {
-		names[i] = tool.Name
-	}
-	return names
 }
 
 // roughly writes an estimate so that nobody takes it for a count.

@@ -1,0 +1,32 @@
+package cli
+
+import (
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+func TestGaugeShowsOnlyOnASlowScanAndCleansUp(t *testing.T) {
+	for _, c := range []struct {
+		name    string
+		scan    time.Duration
+		visible bool
+		want    string
+	}{
+		{"quick", 499 * time.Millisecond, true, ""},
+		{"slow", 550 * time.Millisecond, true, eraseLine + "Scanning [#########         ] 7 files" + eraseLine},
+		{"piped", time.Minute, false, ""},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			var out strings.Builder
+			g := startGauge(&out, c.visible)
+			g.set(1, 2, 7)
+			time.Sleep(c.scan)
+			g.stop()
+			if out.String() != c.want {
+				t.Errorf("%s: got %q, want %q", c.name, out.String(), c.want)
+			}
+		})
+	}
+}

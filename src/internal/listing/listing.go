@@ -1,0 +1,185 @@
+// Package listing builds the catalog for people: what the hosts load, and what
+// lies in the repository without being loaded.
+package listing
+
+import (
+	"slices"
+	"time"
+
+	"capscout/src/internal/host"
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/launch"
+	"capscout/src/internal/machine"
+	"capscout/src/internal/probe"
+	"capscout/src/internal/source"
+	"capscout/src/internal/store"
+)
+
+// All stands for every host at once.
+const All machine.Host = "all"
+
+// Kind is a sort of entry, in the plural.
+type Kind string
+
+// The kinds.
+const (
+	Plugins  Kind = "plugins"
+	Skills   Kind = "skills"
+	Agents   Kind = "agents"
+	Commands Kind = "commands"
+	Servers  Kind = "servers"
+)
+
+// Kinds lists every kind, in the order that reports use.
+func Kinds() []Kind { return []Kind{Plugins, Skills, Agents, Commands, Servers} }
+
+// Section is a half of the catalog.
+type Section string
+
+// The sections.
+const (
+	Installed  Section = "installed"
+	Repository Section = "repository"
+)
+
+// Entry is a plugin, a skill, an agent, a command or a server.
+type Entry struct {
+	inventory.Item
+	inventory.About // its Tools are an agent's or a server's
+	launch.Summary
+	Version string `json:"version,omitempty"` // in place of those two's
+
+	Section    Section          `json:"section"`
+	InBoth     bool             `json:"in_both_sections,omitempty"`
+	Path       string           `json:"path,omitempty"`       // Source from the project root, if it is below that
+	Hosts      []machine.Host   `json:"hosts"`                // that load it
+	Duplicates []inventory.Item `json:"duplicates,omitempty"` // merged into this one
+	Agents     []PluginAgent    `json:"agents,omitempty"`
+
+	ToolCount        *int                 `json:"tool_count,omitempty"` // of a server whose tools are known
+	ToolsFrom        inventory.Origin     `json:"tools_from,omitempty"`
+	ToolsUnavailable string               `json:"tools_unavailable,omitempty"`
+	Connection       inventory.Connection `json:"connection,omitempty"`
+}
+
+// PluginAgent is an agent as it is shown under its plugin.
+type PluginAgent struct {
+	Name  string   `json:"name"`
+	Tools []string `json:"tools"`
+}
+
+// Listing is the catalog. Each kind is sorted by section and then by name.
+type Listing struct {
+	Host      machine.Host    `json:"host"`
+	ScannedAt time.Time       `json:"scanned_at"`
+	Plugins   []Entry         `json:"plugins"`
+	Skills    []Entry         `json:"skills"`
+	Agents    []Entry         `json:"agents"`
+	Commands  []Entry         `json:"commands"`
+	Servers   []Entry         `json:"servers"`
+	Matrix    []MatrixRow     `json:"matrix,omitzero"` // only for All
+	Absent    []machine.Host  `json:"hosts_not_installed,omitzero"`
+	Unknown   []string        `json:"unknown"`
+	Warnings  source.Problems `json:"warnings"`
+	Filter    Filter          `json:"-"`
+}
+
+func (l *Listing) of(kind Kind) *[]Entry {
+	return map[Kind]*[]Entry{Plugins: &l.Plugins, Skills: &l.Skills, Agents: &l.Agents, Commands: &l.Commands, Servers: &l.Servers}[kind]
+}
+
+// In returns one kind's entries in a section.
+func (l *Listing) In(section Section, kind Kind) []Entry {
+	return slices.DeleteFunc(slices.Clone(*l.of(kind)), func(e Entry) bool { return e.Section != section })
+}
+
+// Progress hears how far a scan has come: done of total steps, and how many
+// files the last step has looked at.
+type Progress func(done, total, files int)
+
+// Scan reads one host, or All, and the project's tree. It runs nothing.
+func Scan(m machine.Machine, data store.Folder, about machine.Host, progress Progress) Listing {
+	l := Listing{Host: about, ScannedAt: m.Now().UTC().Truncate(time.Second), Unknown: []string{}, Warnings: source.Problems{}}
+	hosts := []machine.Host{about}
+	if about == All {
+		hosts = machine.Hosts()
+		installed := host.Installed(m)
+		l.Absent = slices.DeleteFunc(machine.Hosts(), func(h machine.Host) bool { return slices.Contains(installed, h) })
+	}
+	var loadouts []inventory.Loadout
+	for i, h := range hosts {
+		progress(i, len(hosts)+1, 0)
+		loadout := host.Read(m, h)
+		loadouts = append(loadouts, loadout)
+		l.add(m, loadout, probe.Known(m, data, loadout))
+	}
+	l.addStrays(m, loadouts, func(files int) { progress(len(hosts), len(hosts)+1, files) })
+	for _, kind := range Kinds() {
+		*l.of(kind) = arrange(m, kind, *l.of(kind))
+	}
+	return l
+}
+
+func (l *Listing) add(m machine.Machine, loadout inventory.Loadout, sets []inventory.Toolset) {
+	l.Unknown, l.Warnings = appendNew(l.Unknown, loadout.Unknown...), appendNew(l.Warnings, loadout.Warnings...)
+	inRepository := map[string]bool{}
+	for _, plugin := range loadout.Plugins {
+		// A plugin that is installed for this project still lives elsewhere.
+		_, inside := machine.Within(m.Project.Root, plugin.Source)
+		inRepository[plugin.Name] = inside && plugin.Scope == inventory.Project
+	}
+	entry := func(item inventory.Item, about inventory.About) Entry {
+		e := Entry{Item: item, About: about, Version: about.Version, Section: Installed}
+		if item.Scope == inventory.Project || item.Scope == inventory.Local || inRepository[item.Plugin] {
+			e.Section = Repository
+		}
+		return e
+	}
+	for _, plugin := range loadout.Plugins {
+		e := entry(plugin.Item, inventory.About{Description: plugin.Description, Version: plugin.Version})
+		if !inRepository[plugin.Name] {
+			e.Section = Installed
+		}
+		for _, agent := range loadout.Agents {
+			if agent.Plugin == plugin.Name {
+				e.Agents = append(e.Agents, PluginAgent{agent.Name, inventory.OrEmpty(agent.Tools)})
+			}
+		}
+		l.Plugins = append(l.Plugins, e)
+	}
+	for kind, components := range map[Kind][]inventory.Component{Skills: loadout.Skills, Agents: loadout.Agents, Commands: loadout.Commands} {
+		for _, component := range components {
+			*l.of(kind) = append(*l.of(kind), entry(component.Item, component.About))
+		}
+	}
+	// The sets come in the order of the usable servers, and the session's own last.
+	for _, server := range loadout.Servers {
+		e := entry(server.Item, inventory.About{Version: server.Version})
+		e.Summary = server.Summary
+		if server.State.Usable() {
+			e, sets = e.withTools(sets[0]), sets[1:]
+		}
+		l.Servers = append(l.Servers, e)
+	}
+	for _, set := range sets {
+		item := inventory.Item{Name: set.Alias, Host: loadout.Host, Scope: inventory.User, State: inventory.Active}
+		l.Servers = append(l.Servers, entry(item, inventory.About{Description: "Seen in the session, and in no file."}).withTools(set))
+	}
+}
+
+func (e Entry) withTools(set inventory.Toolset) Entry {
+	e.ToolsFrom, e.ToolsUnavailable, e.Connection = set.Origin, set.Unavailable, set.Connection
+	if set.Known() {
+		e.Tools, e.ToolCount = set.Names(), new(len(set.Tools))
+	}
+	return e
+}
+
+func appendNew[S ~[]E, E comparable](list S, more ...E) S {
+	for _, element := range more {
+		if !slices.Contains(list, element) {
+			list = append(list, element)
+		}
+	}
+	return list
+}

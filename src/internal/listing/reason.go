@@ -1,0 +1,56 @@
+package listing
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"capscout/src/internal/machine"
+)
+
+// reason says why a stray is not loaded, and what would load it.
+func (s *strays) reason(kind Kind, file string) string {
+	if slices.ContainsFunc(s.plugins, func(folder string) bool { return isPartOf(folder, file) }) {
+		if kind == Plugins {
+			return "a plugin's source, which loads only once it is installed"
+		}
+		return "part of a plugin's source, which loads only once it is installed"
+	}
+	if s.Host == All {
+		return "no host reads this file from the start folder"
+	}
+	host, place := s.Host.Title(), rightPlace(s.Host, kind)
+	folder, _, inRightPlace := strings.Cut("/"+file, "/"+place)
+	folder = strings.TrimPrefix(folder, "/")
+	switch {
+	case kind == Skills && path.Base(file) != skillFile:
+		return "rename the file to " + skillFile + ", and keep its folder in " + place
+	case kind == Agents && path.Ext(file) == ".json":
+		return host + " loads no agent from a JSON file; write it in its own format, in " + place
+	case inRightPlace && folder == "":
+		return host + " does not load this file as it stands; it lies too deep, or the folder is not trusted"
+	case inRightPlace && kind == Skills && s.Host == machine.Claude:
+		return host + " loads it only once it starts in " + folder + " or works on files there"
+	case inRightPlace:
+		return host + " reads this file only when it starts in " + folder
+	}
+	return host + " does not look here; it reads a project's " + string(kind) + " from " + place
+}
+
+// isPartOf reports whether file is where a plugin in folder keeps its parts.
+func isPartOf(folder, file string) bool {
+	rest, inside := strings.CutPrefix(file, folder+"/")
+	first, _, _ := strings.Cut(rest, "/")
+	return (inside || folder == ".") && (first == "skills" || first == "agents" || rest == ".mcp.json" || path.Base(rest) == "plugin.json")
+}
+
+// rightPlace is where a host looks in a project.
+func rightPlace(host machine.Host, kind Kind) string {
+	return map[machine.Host]map[Kind]string{
+		machine.Claude:   {Skills: ".claude/skills", Agents: ".claude/agents", Servers: ".mcp.json"},
+		machine.Codex:    {Skills: ".agents/skills", Agents: ".codex/agents", Servers: ".codex/config.toml"},
+		machine.Gemini:   {Skills: ".gemini/skills", Agents: ".gemini/agents", Servers: ".gemini/settings.json"},
+		machine.Copilot:  {Skills: ".github/skills", Agents: ".github/agents", Servers: ".mcp.json"},
+		machine.OpenCode: {Skills: ".opencode/skills", Agents: ".opencode/agents", Servers: "opencode.json"},
+	}[host][kind]
+}

@@ -1,0 +1,199 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/listing"
+	"capscout/src/internal/machine"
+	"capscout/src/internal/text"
+)
+
+// How much of an entry the text shows. A keyword shows whole descriptions, so
+// that the match can be seen.
+const (
+	descriptionLines = 2
+	briefDescription = 200
+	wholeDescription = 1500
+	toolsInListing   = 12
+)
+
+// Listing writes the catalog as text.
+func (p *Page) Listing(l *listing.Listing) {
+	p.Heading(hostTitle(l.Host) + " in " + p.Machine.Dir)
+	if filter := describeFilter(l.Filter); filter != "" {
+		p.Styled(0, Faint, filter)
+	}
+	for _, section := range sections() {
+		p.Heading(sectionTitle(l, section))
+		if sectionSize(l, section) == 0 {
+			p.Styled(2, Faint, emptySection(l))
+		}
+		for _, kind := range l.Filter.Shown() {
+			p.entries(l, kind, l.In(section, kind))
+		}
+	}
+	if len(l.Matrix) > 0 {
+		p.Heading(matrixTitle(l))
+		p.matrix(l)
+	}
+	p.Gap()
+	for _, section := range sections() {
+		p.Text(0, sectionName(section)+": "+sectionCounts(l, section))
+	}
+	for _, caveat := range caveats(l) {
+		p.Styled(0, Faint, caveat)
+	}
+}
+
+func (p *Page) entries(l *listing.Listing, kind listing.Kind, entries []listing.Entry) {
+	if len(entries) == 0 {
+		return
+	}
+	p.Gap()
+	p.Styled(2, Strong, kindTitle(kind, entries))
+	length, lines := briefDescription, descriptionLines
+	if l.Filter.Keyword != "" {
+		length, lines = wholeDescription, 0
+	}
+	var terms []Term
+	for _, e := range entries {
+		name := Cell{text.Name(e.Name), Good}
+		if e.State != inventory.Active {
+			name.Style = stateStyle(e.State)
+		}
+		paragraphs := append([]Cell{{Text: text.Line(e.Description, length)}}, p.details(l, kind, e, toolsInListing)...)
+		terms = append(terms, Term{name, paragraphs, lines})
+	}
+	p.Glossary(4, terms)
+}
+
+// matrix cuts names and not columns, which mean nothing once they wrap.
+func (p *Page) matrix(l *listing.Listing) {
+	rows := matrixRows(l)
+	for _, row := range rows {
+		if room := p.Width - len(row)*len("shadowed  ") + len("shadowed"); p.Width > 0 {
+			row[0].Text = text.Line(row[0].Text, max(room-2, len("server")))
+		}
+	}
+	p.Table(2, rows)
+}
+
+func matrixRows(l *listing.Listing) [][]Cell {
+	rows := [][]Cell{{{"server", Faint}}}
+	for _, host := range machine.Hosts() {
+		rows[0] = append(rows[0], Cell{string(host), Faint})
+	}
+	for _, server := range l.Matrix {
+		row := []Cell{{Text: text.Name(server.Server)}}
+		for _, host := range machine.Hosts() {
+			row = append(row, Cell{cmp.Or(string(server.Hosts[host]), "-"), stateStyle(server.Hosts[host])})
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func sections() []listing.Section { return []listing.Section{listing.Installed, listing.Repository} }
+
+func hostTitle(host machine.Host) string { return cmp.Or(host.Title(), "All hosts") }
+
+func sectionName(section listing.Section) string {
+	if section == listing.Installed {
+		return "Installed"
+	}
+	return "Current repository"
+}
+
+func sectionTitle(l *listing.Listing, section listing.Section) string {
+	return fmt.Sprintf("%s (%d)", sectionName(section), sectionSize(l, section))
+}
+
+func sectionSize(l *listing.Listing, section listing.Section) (size int) {
+	for _, kind := range listing.Kinds() {
+		size += len(l.In(section, kind))
+	}
+	return size
+}
+
+func emptySection(l *listing.Listing) string {
+	if describeFilter(l.Filter) != "" {
+		return "Nothing here matches."
+	}
+	return "Nothing found."
+}
+
+func kindTitle(kind listing.Kind, entries []listing.Entry) string {
+	return fmt.Sprintf("%s%s (%d)", strings.ToUpper(string(kind[:1])), kind[1:], len(entries))
+}
+
+func matrixTitle(l *listing.Listing) string {
+	return fmt.Sprintf("Servers by host (%d)", len(l.Matrix))
+}
+
+func sectionCounts(l *listing.Listing, section listing.Section) string {
+	var counts []string
+	tools, idle := 0, 0
+	for _, kind := range l.Filter.Shown() {
+		entries := l.In(section, kind)
+		counts = append(counts, text.Count(len(entries), strings.TrimSuffix(string(kind), "s")))
+		for _, e := range entries {
+			if e.ToolCount != nil {
+				tools += *e.ToolCount
+			}
+			if e.State != inventory.Active {
+				idle++
+			}
+		}
+	}
+	if slices.Contains(l.Filter.Shown(), listing.Servers) {
+		counts = append(counts, text.Count(tools, "tool"))
+	}
+	if idle > 0 {
+		return fmt.Sprintf("%s (%d not active)", strings.Join(counts, ", "), idle)
+	}
+	return strings.Join(counts, ", ")
+}
+
+func describeFilter(filter listing.Filter) string {
+	var parts []string
+	if len(filter.Kinds) > 0 {
+		parts = append(parts, joinWords(filter.Shown()))
+	}
+	if filter.Category != "" {
+		parts = append(parts, fmt.Sprintf("in the category %q", text.Name(filter.Category)))
+	}
+	if filter.Keyword != "" {
+		parts = append(parts, fmt.Sprintf("that mention %q", text.Name(filter.Keyword)))
+	}
+	switch {
+	case len(parts) == 0:
+		return ""
+	case len(filter.Kinds) == 0:
+		return "Only entries " + strings.Join(parts, " ")
+	}
+	return "Only " + strings.Join(parts, " ")
+}
+
+// caveats say what the catalog cannot show.
+func caveats(l *listing.Listing) []string {
+	var lines []string
+	if len(l.Absent) > 0 {
+		lines = append(lines, "Not installed, so shown as they would load: "+joinWords(l.Absent)+".")
+	}
+	if len(l.Unknown) > 0 {
+		lines = append(lines, "Unknown, because no file records them: "+strings.Join(l.Unknown, "; ")+".")
+	}
+	return lines
+}
+
+func joinWords[Word ~string](words []Word) string {
+	plain := make([]string, len(words))
+	for i, word := range words {
+		plain[i] = string(word)
+	}
+	return strings.Join(plain, ", ")
+}
