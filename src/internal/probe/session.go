@@ -14,6 +14,8 @@ import (
 const (
 	sessionPatience = 1500 * time.Millisecond
 	sessionRetry    = 50 * time.Millisecond
+	// A longer transcript with no list in it is in a format that we do not know.
+	youngTranscript = 1 << 20
 )
 
 // Launches tells apart the servers that a session starts with from others that
@@ -21,9 +23,13 @@ const (
 func Launches(loadout inventory.Loadout) map[string]string {
 	launches := map[string]string{}
 	for _, server := range loadout.UsableServers() {
-		launches[server.Name] = store.Hash(server.Source, server.Launch.Fingerprint())
+		launches[server.Name] = launchDigest(server)
 	}
 	return launches
+}
+
+func launchDigest(server inventory.Server) string {
+	return store.Hash(server.Source, server.Launch.Fingerprint())
 }
 
 // AwaitSession gives a session that has only just begun a moment to write down
@@ -48,7 +54,7 @@ func (s *Survey) readSession() {
 	defer file.Close()
 	t := readTranscript(file)
 	names := t.names()
-	s.sessionIsLate = len(names) == 0 && size < 1<<20
+	s.sessionIsLate = len(names) == 0 && size < youngTranscript
 	s.session = s.group(names, inventory.FromSession)
 	for alias, set := range s.session {
 		set.Connection = inventory.Connected
@@ -57,6 +63,11 @@ func (s *Survey) readSession() {
 	s.session.lack(t.starting, "", "still starting in this session")
 	s.session.lack(t.failed, inventory.Failed, "failed to connect in this session; /mcp says why")
 	s.session.lack(t.needSignIn, inventory.NeedsSignIn, "needs sign-in; use /mcp")
+	for _, server := range s.servers {
+		if began, ok := session.Launches[server.Name]; ok && began != launchDigest(server) {
+			s.session[inventory.ToolAlias(server.Name)] = inventory.Toolset{Unavailable: "not the server that this session began with; restart the session"}
+		}
+	}
 }
 
 // lack records why a session has no tools from some servers.
