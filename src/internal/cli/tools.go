@@ -88,8 +88,11 @@ func (c toolsCmd) give(a *app, survey *probe.Survey) error {
 
 func (c toolsCmd) probe(a *app, survey *probe.Survey) error {
 	// The servers are in groups of their own, which the terminal's signals miss.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	// Nor may a closed stderr end us before them. Ignoring the signal would be inherited.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	defer signal.Reset(syscall.SIGPIPE)
 	survey.Probe(ctx, probe.Request{
 		Named: c.Servers, Timeout: c.Timeout, Deadline: c.Deadline, Version: manifest.Version(),
 		Progress: func(done, total int, last inventory.Toolset) {

@@ -30,7 +30,7 @@ type process struct {
 	stdout  *messages
 	stderr  tail
 	exited  chan struct{}
-	stop    func() (unforced bool)
+	stop    func() (unforced bool) // closes its stdin, waits, and ends what is left
 }
 
 // start runs the server as its host would: in the start folder, with the
@@ -115,10 +115,10 @@ func (p *process) exitsWithin(patience time.Duration) bool {
 func (p *process) end() observed {
 	unforced := p.stop()
 	seen := p.stdout.observed()
-	if seen.failure != nil || !p.exitsWithin(2*grace) || !unforced && p.command.ProcessState.ExitCode() < 0 {
+	if seen.failure != nil || !unforced {
 		return seen
 	}
-	seen.failure = failuref("exited with status %d before it answered%s", p.command.ProcessState.ExitCode(), hint(string(p.stderr)))
+	seen.failure = failuref("exited with status %d and no usable answer%s", p.command.ProcessState.ExitCode(), hint(string(p.stderr)))
 	seen.failure.afterwards = true
 	if !p.visit.mayDownload && mentions(string(p.stderr), "enotcached", "network was disabled", "connectivity is disabled", "no_offline") {
 		seen.failure = &failure{reason: "not downloaded yet; " + p.visit.toInsist()}

@@ -1,0 +1,81 @@
+package probe
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"capscout/src/internal/launch"
+)
+
+const deltaLine = `{"attachment":{"type":"deferred_tools_delta","addedNames":["mcp__a__b"]}}` + "\n"
+
+func FuzzTranscriptSurvivesAnyEarlierLines(f *testing.F) {
+	f.Add(`{"attachment":{"type":"deferred_tools_delta","removedNames":["mcp__a__b"],"failedMcpServers":[1,{"name":{}}]}}`)
+	f.Add(`{"type":"api-request-shape","shape":{"tools":[{"name":`)
+	f.Add(`{"attachment":{"type":"prompt_snapshot","tools":7}}`)
+	f.Fuzz(func(t *testing.T, earlier string) {
+		if names := readTranscript(strings.NewReader(earlier + "\n" + deltaLine)).names(); !slices.Contains(names, "mcp__a__b") {
+			t.Errorf("got %q", names)
+		}
+	})
+}
+
+func FuzzMessagesPassOnlyMessagesAndLoseNone(f *testing.F) {
+	const reply = `{"jsonrpc":"2.0","id":1,"result":{}}`
+	f.Add("ready!\r\n{\"level\":1}")
+	f.Add("\ufeff" + reply)
+	f.Add(reply + " and more")
+	f.Fuzz(func(t *testing.T, noise string) {
+		passed, err := io.ReadAll(newMessages(strings.NewReader(noise + "\n" + reply)))
+		if len(noise) < maxNoise/2 && (err != nil || !bytes.HasSuffix(passed, []byte(reply+"\n"))) {
+			t.Fatalf("got %q, %v", passed, err)
+		}
+		for line := range bytes.Lines(passed) {
+			if _, err := jsonrpc.DecodeMessage(line); err != nil || !json.Valid(line) {
+				t.Errorf("passed %q", line)
+			}
+		}
+	})
+}
+
+func TestBatchLineKeepsArgumentsFromTheInterpreter(t *testing.T) {
+	got, isBatch := batchLine(`C:\Program Files\nodejs\npx.CMD`, []string{"http://h/?a=1&b=2", `say \"hi"`, `C:\dir\`, "%PATH%", ""})
+	want := `cmd.exe /e:on /v:off /d /s /c ""C:\Program Files\nodejs\npx.CMD" "http://h/?a=1&b=2" "say \\""hi""" "C:\dir\\" "%%cd:~,%PATH%%cd:~,%" """`
+	if !isBatch || got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+	if _, isBatch := batchLine(`C:\node.exe`, nil); isBatch {
+		t.Error("a program was taken for a script")
+	}
+}
+
+func TestAProgramIsSeenBehindItsWrappers(t *testing.T) {
+	for line, want := range map[string]bool{
+		`cmd /c npx mcp-remote@latest https://h`:   true,
+		`C:\npm\MCP-Remote.cmd https://h`:          true,
+		`npx --package=mcp-remote x`:               true,
+		`node node_modules/mcp-remote/dist/run.js`: true,
+		`npx mcp-remote-control`:                   false,
+		`node /src/mcp-remote/notes/server.js`:     false,
+	} {
+		words := strings.Fields(line)
+		if got := runsAny(launch.Definition{Command: words[0], Args: words[1:]}, "mcp-remote"); got != want {
+			t.Errorf("%s: got %t", line, got)
+		}
+	}
+}
+
+func BenchmarkReadTranscript(b *testing.B) {
+	turn := `{"type":"user","message":{"content":"` + strings.Repeat(`some \"quoted\" words, `, 200) + `"}}` + "\n"
+	transcript := deltaLine + strings.Repeat(turn, 4000)
+	b.SetBytes(int64(len(transcript)))
+	for b.Loop() {
+		readTranscript(strings.NewReader(transcript))
+	}
+}
