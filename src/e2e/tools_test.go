@@ -5,8 +5,11 @@ package e2e
 import (
 	"fmt"
 	"net"
-	"syscall"
+	"regexp"
+	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 )
@@ -21,13 +24,11 @@ func serveEverything(t *testing.T, w *World, transport string) string {
 	check(t, free.Close())
 	view := w.In(".")
 	view.Env["PORT"] = fmt.Sprint(address.Port)
-	server := view.Command("npx", "-y", everything, transport)
-	server.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	// Not through npx, whose child would outlive the test.
+	program := w.Must("npm", "exec", "--yes", "--package", everything, "--call", "command -v mcp-server-everything")
+	server := view.Command(strings.TrimSpace(program), transport)
 	check(t, server.Start())
-	t.Cleanup(func() {
-		_ = syscall.Kill(-server.Process.Pid, syscall.SIGKILL)
-		_ = server.Wait()
-	})
+	t.Cleanup(func() { _ = server.Wait() })
 	Eventually(t, "the "+transport+" server", func() bool {
 		connection, err := net.Dial("tcp", address.String())
 		return err == nil && connection.Close() == nil
@@ -76,17 +77,23 @@ func TestCapabilitiesShowsTheSessionsLiveTools(t *testing.T) {
 			w.Env["ENABLE_TOOL_SEARCH"] = search
 			w.Write("package.json", "{}")
 			w.Merge("~/.claude.json", fmt.Sprintf(`{"mcpServers": {"every.thing": {"command": "npx", "args": ["-y", %q]}}}`, everything))
-			// A slow server's tools reach the transcript only with a later request.
-			w.Model.Script(
-				Bash("sleep 20"),
-				Call("Skill", map[string]any{"skill": "capscout:resource-catalog"}),
-				Bash("capscout tools"),
-				Bash("capscout list echo"),
-			)
-			session := w.Print("/capabilities anything about echo", "--allowedTools", "Skill,Bash(sleep *)")
+			w.Model.Script(append([]Turn{Call("Skill", map[string]any{"skill": "capscout:resource-catalog"})}, slices.Repeat([]Turn{listOnceLive}, 100)...)...)
+			session := w.Print("/capabilities anything about echo", "--allowedTools", "Skill")
 			Contains(t, "the first request", session.First.Text(), "capscout:resource-catalog skill", "anything about echo")
 			Contains(t, "the conversation", session.Last.Text(), "This skill only lists")
 			Contains(t, "the catalog", session.Last.LastResult(), "every.thing", "connected", "tools (session): echo")
 		})
 	}
+}
+
+// listOnceLive asks again while the server is still starting.
+func listOnceLive(request Request) Reply {
+	switch last := request.LastResult(); {
+	case strings.Contains(last, "Current repository"):
+		return Reply{Text: "done"}
+	case regexp.MustCompile(`every\.thing +\d+ +session`).MatchString(last):
+		return Bash("capscout list echo")(request)
+	}
+	time.Sleep(time.Second)
+	return Bash("capscout tools")(request)
 }

@@ -3,6 +3,7 @@ package probe
 import (
 	"bufio"
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io"
 	"sync/atomic"
@@ -47,7 +48,7 @@ func (m *messages) Read(buffer []byte) (int, error) {
 func (m *messages) take(line []byte) {
 	// A banner with no line break, or a byte-order mark, may come first.
 	message := bytes.TrimSpace(line[max(bytes.IndexByte(line, '{'), 0):])
-	if _, err := jsonrpc.DecodeMessage(message); err != nil {
+	if _, err := jsonrpc.DecodeMessage(message); err != nil || !json.Valid(message) {
 		if len(message) > 0 {
 			m.noisyLines.Add(1)
 		}

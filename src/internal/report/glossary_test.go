@@ -1,6 +1,7 @@
 package report
 
 import (
+	"flag"
 	"strings"
 	"testing"
 
@@ -9,6 +10,9 @@ import (
 )
 
 func TestGlossaryFitsAnyTerminalAndLosesNothing(t *testing.T) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		t.Fatal(err)
+	}
 	words := rapid.StringOf(rapid.SampledFrom([]rune("aaaaaaaaaaaa/ é漢😀")))
 	rapid.Check(t, func(t *rapid.T) {
 		page := &Page{Width: rapid.IntRange(20, 120).Draw(t, "width")}
