@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"capscout/src/internal/source"
 )
 
 // Dialect is how a host lets an entry refer to a variable.
@@ -13,7 +15,7 @@ type Dialect int
 const (
 	Braced  Dialect = iota // ${X} and ${X:-default}: Claude Code
 	Dollar                 // those and $X: Gemini CLI, Copilot CLI
-	Tagged                 // {env:X}: OpenCode
+	Tagged                 // {env:X} and {file:path}: OpenCode
 	Literal                // none: Codex
 )
 
@@ -22,10 +24,30 @@ type Environment interface {
 	LookupEnv(name string) (string, bool)
 }
 
+// Binding hands a variable to a server without a placeholder, as Codex does:
+// after Prefix in Header, or under its own name when there is no Header.
+type Binding struct{ Variable, Header, Prefix string }
+
+// Bind adds a binding to an entry that has its Env and Headers. People paste a
+// token where its variable's name belongs; that is kept as the literal it is,
+// so that it is never shown as a name.
+func (d *Definition) Bind(b Binding) {
+	mixed := b.Variable != strings.ToUpper(b.Variable) && strings.ContainsAny(b.Variable, "0123456789")
+	switch {
+	case isVariableName(b.Variable) && (!mixed || len(b.Variable) < shortestToken):
+		d.Bindings = append(d.Bindings, b)
+	case b.Header != "":
+		d.Headers[b.Header] = b.Prefix + b.Variable
+	}
+}
+
+const shortestToken = 20
+
 // reference is one placeholder in an entry.
 type reference struct {
 	written    string
 	name       string
+	file       string // in place of a name
 	fallback   string
 	hasDefault bool
 }
@@ -35,15 +57,31 @@ type reference struct {
 // not take its default, and one that is unset stays as it was written.
 func (s Spec) Expand(env Environment) Definition {
 	d := *s.definition()
-	return d.mapValues(func(value string) string {
+	expanded := d.mapValues(func(value string) string {
 		return d.Dialect.replace(value, func(r reference) string {
+			if r.file != "" {
+				content, _ := source.Text(r.file) // the host's reader reports a missing one
+				return strings.TrimSpace(content)
+			}
 			if value, set := d.lookup(env, r.name); set {
 				return value
 			}
 			return d.Dialect.unset(r)
 		})
 	})
+	for _, b := range d.Bindings {
+		if value, set := d.lookup(env, b.Variable); set && b.Header != "" {
+			expanded.Headers[b.Header] = b.Prefix + value
+		} else if _, given := d.Env[b.Variable]; set && !given {
+			expanded.Env[b.Variable] = value
+		}
+	}
+	return expanded
 }
+
+// Rewrite passes each value through change, for the placeholders that a host
+// fills in itself, such as the folder of an extension.
+func (d Definition) Rewrite(change func(string) string) Definition { return d.mapValues(change) }
 
 // Unset names the variables that the entry needs and env lacks.
 func (s Spec) Unset(env Environment) []string {
@@ -70,6 +108,9 @@ func (d *Definition) references() []reference {
 		all = append(all, d.Dialect.references(value)...)
 		return value
 	})
+	for _, b := range d.Bindings {
+		all = append(all, reference{name: b.Variable})
+	}
 	return all
 }
 
@@ -106,7 +147,9 @@ func (d Dialect) withDefaults(value string) string { return d.replace(value, d.u
 func (d Dialect) references(value string) []reference {
 	var all []reference
 	d.replace(value, func(r reference) string {
-		all = append(all, r)
+		if r.file == "" {
+			all = append(all, r)
+		}
 		return ""
 	})
 	return all
@@ -130,12 +173,19 @@ func (d Dialect) replace(value string, with func(reference) string) string {
 	}
 }
 
+// FileOpener starts a placeholder for a file's content in the Tagged dialect.
+const FileOpener = "{file:"
+
 // referenceAt reads the placeholder that text starts with.
 func (d Dialect) referenceAt(text string) (r reference, ok bool) {
 	opener := "${"
 	switch {
 	case d == Literal:
 		return r, false
+	case d == Tagged && strings.HasPrefix(text, FileOpener):
+		r.file, _, ok = strings.Cut(text[len(FileOpener):], "}")
+		r.written = FileOpener + r.file + "}"
+		return r, ok && r.file != ""
 	case d == Tagged:
 		opener = "{env:"
 	case d == Dollar && strings.HasPrefix(text, "$") && !strings.HasPrefix(text, opener):

@@ -36,7 +36,8 @@ type Definition struct {
 	URL       string
 	Headers   map[string]string
 
-	Dialect Dialect
+	Dialect  Dialect
+	Bindings []Binding
 	// Supplied holds variables that the host adds to the environment, such as
 	// a plugin's root or the env block of its settings.
 	Supplied map[string]string
@@ -114,7 +115,7 @@ func (s Spec) MarshalJSON() ([]byte, error) { return json.Marshal(s.Summary()) }
 // the values of the variables that it names.
 func (s Spec) Fingerprint() string {
 	d := s.definition()
-	return digest(d.Transport, d.Command, d.Args, d.Env, d.Cwd, d.URL, d.Headers)
+	return digest(d.Transport, d.Command, d.Args, d.Env, d.Cwd, d.URL, d.Headers, d.Bindings)
 }
 
 // Target is equal for two entries that run the same command and arguments or

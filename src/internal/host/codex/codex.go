@@ -4,9 +4,18 @@ package codex
 import (
 	"cmp"
 
+	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
+	"capscout/src/internal/source"
 )
+
+type reader struct {
+	*scan.Survey
+	home, system string
+	chain        []string // the project's folders, nearest first
+	layers       []layer  // weakest first
+}
 
 // Home is the host's config folder.
 func Home(m machine.Machine) string {
@@ -15,5 +24,19 @@ func Home(m machine.Machine) string {
 
 // Read returns what Codex would load in the start folder.
 func Read(m machine.Machine) inventory.Loadout {
-	return inventory.Loadout{Host: machine.Codex, Profile: Home(m)}
+	r := reader{Survey: scan.NewSurvey(m, machine.Codex), home: Home(m)}
+	r.system = r.SystemFolder("/etc/codex", "/etc/codex", `OpenAI\Codex`)
+	if m.Setting("CODEX_HOME") != "" && !scan.Exists(r.home) {
+		r.Stop(r.home, source.Problemf(r.home, "CODEX_HOME names this folder, which does not exist; create it, or unset the variable"))
+	}
+	r.readLayers()
+	plugins := r.plugins()
+	return r.Done(inventory.Loadout{
+		Servers: r.servers(plugins),
+		Plugins: scan.Plugins(plugins),
+		Skills:  r.skills(plugins),
+		Agents:  r.agents(),
+		Profile: r.home,
+		Unknown: []string{"apps and settings from a ChatGPT account", "settings given with -c or --profile"},
+	})
 }

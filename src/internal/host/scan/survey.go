@@ -2,6 +2,7 @@ package scan
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -154,4 +155,16 @@ func Reversed[T any](items []T) []T {
 	items = slices.Clone(items)
 	slices.Reverse(items)
 	return items
+}
+
+// Resolve makes a path from a config absolute: from the home after ~/, else
+// from dir. Empty stays empty.
+func (r *Reader) Resolve(dir, path string) string {
+	if inHome, found := strings.CutPrefix(path, "~/"); found {
+		return r.InHome(inHome)
+	}
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return Under(dir, path)
 }

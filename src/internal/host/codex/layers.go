@@ -1,0 +1,116 @@
+package codex
+
+import (
+	"path/filepath"
+	"slices"
+
+	"capscout/src/internal/host/scan"
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/machine"
+)
+
+// layer is one config file. It is active unless its folder lacks trust.
+type layer struct {
+	scan.Place
+	table
+}
+
+func (l layer) active() bool { return l.State == inventory.Active }
+
+// folder is the place that holds the file, and its skills and agents.
+func (l layer) folder() scan.Place { return l.Below("..") }
+
+func (r *reader) readLayers() {
+	own := []layer{
+		r.readLayer(r.Place(inventory.Managed, filepath.Join(r.system, "config.toml"))),
+		r.readLayer(r.Place(inventory.User, scan.Under(r.home, "config.toml"))),
+	}
+	managed := r.readLayer(r.Place(inventory.Managed, filepath.Join(r.system, "managed_config.toml")))
+
+	// A project can neither move its own root nor trust itself.
+	r.layers = append(slices.Clone(own), managed)
+	r.chain = r.projectChain()
+	levels := r.trustLevels()
+	for _, dir := range scan.Reversed(r.chain) {
+		if folder := filepath.Join(dir, ".codex"); !machine.SameFile(folder, r.home) {
+			at := r.Place(inventory.Project, filepath.Join(folder, "config.toml"))
+			r.applyTrust(&at, levels, dir)
+			own = append(own, r.readLayer(at))
+		}
+	}
+	r.layers = append(own, managed) //nolint:gocritic // own is not used again
+}
+
+func (r *reader) readLayer(at scan.Place) layer {
+	settings, err := readTOML(r.Watch(at.Source))
+	l := layer{at, settings}
+	if !l.active() {
+		r.Note(at.Source, err)
+		return l
+	}
+	r.Stop(at.Source, err)
+	if profile := settings["profile"]; profile.exists() && at.Scope != inventory.Project {
+		r.Stop(at.Source, profile.problemf(`"profile" is no longer supported; move that profile to NAME.config.toml and pass --profile NAME`))
+	}
+	return l
+}
+
+// setting returns the strongest value at keys among the active layers.
+func (r *reader) setting(keys ...string) value {
+	for _, l := range slices.Backward(r.layers) {
+		found := l.table[keys[0]]
+		for _, key := range keys[1:] {
+			found = found.table()[key]
+		}
+		if found.exists() && l.active() {
+			return found
+		}
+	}
+	return value{}
+}
+
+// projectChain ends at the nearest folder that holds a root marker.
+func (r *reader) projectChain() []string {
+	var markers []string
+	if !r.setting("project_root_markers").decode(&markers) {
+		return r.Chain()
+	}
+	dirs := machine.Ancestors(r.Dir)
+	root := slices.IndexFunc(dirs, func(dir string) bool {
+		return slices.ContainsFunc(markers, func(marker string) bool { return scan.Exists(filepath.Join(dir, marker)) })
+	})
+	return dirs[:max(root, 0)+1]
+}
+
+// trustLevels maps each folder under [projects] to its trust_level.
+func (r *reader) trustLevels() table {
+	levels := table{}
+	for _, l := range r.layers {
+		for dir, project := range l.table["projects"].table() {
+			level := project.table()["trust_level"]
+			if word := level.text(); word == "trusted" || word == "untrusted" {
+				levels[dir] = level
+			} else if level.exists() {
+				r.Stop(l.Source, level.problemf(`trust_level is unknown; use "trusted" or "untrusted"`))
+			}
+		}
+	}
+	return levels
+}
+
+// applyTrust goes by the folder itself, else the project's root, else the main
+// checkout. Trust in any other folder above it does not count.
+func (r *reader) applyTrust(at *scan.Place, levels table, dir string) {
+	for _, candidate := range []string{dir, r.chain[len(r.chain)-1], r.Project.MainRoot} {
+		for folder, level := range levels {
+			if !r.SamePath(folder, candidate) {
+				continue
+			}
+			if level.text() == "untrusted" {
+				at.Mark(inventory.Rejected, r.Display(level.file.path)+" marks this project as untrusted")
+			}
+			return
+		}
+	}
+	at.Mark(inventory.Pending, "Codex does not trust this project yet; start it here and accept its trust prompt")
+}

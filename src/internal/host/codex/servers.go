@@ -1,0 +1,127 @@
+package codex
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"capscout/src/internal/host/scan"
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/launch"
+	"capscout/src/internal/text"
+)
+
+// part is what one layer says of a server. Codex merges the parts key by key.
+type part struct {
+	layer  layer
+	entry  value
+	fields table
+}
+
+// servers returns every configured server, strongest source first.
+func (r *reader) servers(plugins []scan.Bundle) []inventory.Server {
+	parts := map[string][]part{}
+	var misplaced []inventory.Server
+	for _, l := range r.layers {
+		entries := l.table["mcp_servers"]
+		if entries.exists() && entries.table() == nil && l.active() {
+			r.Stop(l.Source, entries.problemf("mcp_servers must be a table; write each server as [mcp_servers.NAME]"))
+		}
+		for name, entry := range entries.table() {
+			parts[name] = append(parts[name], part{l, entry, entry.table()})
+		}
+		misplaced = append(misplaced, r.misspelt(l)...)
+	}
+	allowed := r.requirements()
+	var servers []inventory.Server
+	for _, name := range slices.Sorted(maps.Keys(parts)) {
+		for _, server := range r.merge(name, parts[name]) {
+			r.enforce(allowed, &server)
+			servers = append(servers, server)
+		}
+	}
+	return slices.Concat(r.withPlugins(servers, plugins, allowed), misplaced)
+}
+
+// merge returns the server that the active parts make, the one that trust in
+// the project would make, and the whole entries that either overrides.
+func (r *reader) merge(name string, parts []part) []inventory.Server {
+	active := slices.DeleteFunc(slices.Clone(parts), func(p part) bool { return !p.layer.active() })
+	var servers []inventory.Server
+	if owner := ownerOf(parts); !owner.layer.active() {
+		server, _ := r.newServer(name, owner, parts)
+		servers = append(servers, server)
+	}
+	if len(active) == 0 {
+		return servers
+	}
+	owner := ownerOf(active)
+	server, fault := r.newServer(name, owner, active)
+	if fault.message != "" {
+		r.Stop(fault.at.file.path, fault.at.problemf("server %q: %s", text.Name(name), fault.message))
+	}
+	servers = append(servers, server)
+	for _, p := range slices.Backward(active) {
+		if p.layer.Source != owner.layer.Source && p.namesTarget() && owner.namesTarget() {
+			overridden, _ := r.newServer(name, p, []part{p})
+			overridden.State, overridden.Reason = inventory.Shadowed, r.Outranks(server.Item, "server")+", with the keys that only this one sets"
+			servers = append(servers, overridden)
+		}
+	}
+	return servers
+}
+
+func (p part) namesTarget() bool { return p.fields["command"].exists() || p.fields["url"].exists() }
+
+// ownerOf returns the strongest part that says how the server starts, and not
+// only whether.
+func ownerOf(parts []part) part {
+	for _, p := range slices.Backward(parts) {
+		if slices.ContainsFunc(slices.Concat(stdioKeys(), httpKeys()), func(key string) bool { return p.fields[key].exists() }) {
+			return p
+		}
+	}
+	return parts[len(parts)-1]
+}
+
+func (r *reader) newServer(name string, owner part, parts []part) (inventory.Server, fault) {
+	e := entry{parts: parts}
+	definition := e.definition(owner.entry)
+	item := owner.layer.Holds(name, owner.layer.Source, e.fault.message)
+	if enabled := e.last("enabled"); enabled.isFalse() && item.State.Usable() {
+		item.State, item.Reason = inventory.Disabled, r.switchedOff(enabled)
+	}
+	return inventory.NewServer(item, owner.line(), launch.New(definition)), e.fault
+}
+
+func (r *reader) switchedOff(setting value) string {
+	return fmt.Sprintf("line %d of %s switches it off", setting.line(), r.Display(setting.file.path))
+}
+
+// line falls back on the first key, for an entry written with dotted keys.
+func (p part) line() int {
+	line := p.entry.line()
+	if line > 0 {
+		return line
+	}
+	for _, field := range p.fields {
+		if at := field.line(); at > 0 {
+			line = min(cmp.Or(line, at), at)
+		}
+	}
+	return line
+}
+
+// misspelt returns the entries under the key that other hosts use.
+func (r *reader) misspelt(l layer) []inventory.Server {
+	var servers []inventory.Server
+	l.State, l.Reason = inventory.Ignored, "Codex reads mcp_servers, not mcpServers; rename the table"
+	entries := l.table["mcpServers"].table()
+	for _, name := range entries.keys() {
+		p := part{l, entries[name], entries[name].table()}
+		server, _ := r.newServer(name, p, []part{p})
+		servers = append(servers, server)
+	}
+	return servers
+}

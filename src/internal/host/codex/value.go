@@ -1,0 +1,91 @@
+package codex
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/BurntSushi/toml"
+
+	"capscout/src/internal/source"
+)
+
+// value is a TOML value that knows where it stands. Unlike a struct's fields,
+// its keys match exactly, as in Codex. The zero value is one that is not there.
+type value struct {
+	file *file
+	raw  toml.Primitive
+	// members keeps the table, so that looking up each of many keys stays linear.
+	members *table
+}
+
+type file struct {
+	path string
+	meta toml.MetaData
+}
+
+type table map[string]value
+
+func readTOML(path string) (table, error) {
+	var root toml.Primitive
+	meta, err := source.StrictTOML(path, &root)
+	if err != nil {
+		return nil, err
+	}
+	return value{&file{path, meta}, root, new(table)}.table(), nil
+}
+
+func (v value) exists() bool { return v.file != nil }
+
+// decode reports whether the value is there and of the target's type.
+func (v value) decode(target any) bool {
+	return v.exists() && v.file.meta.PrimitiveDecode(v.raw, target) == nil
+}
+
+func (v value) text() (text string) {
+	v.decode(&text)
+	return text
+}
+
+func (v value) isFalse() bool {
+	var on bool
+	return v.decode(&on) && !on
+}
+
+// table is nil for any other kind of value.
+func (v value) table() table {
+	if v.exists() && *v.members != nil {
+		return *v.members
+	}
+	var members map[string]toml.Primitive
+	if !v.decode(&members) || members == nil {
+		return nil
+	}
+	t := make(table, len(members))
+	for key, raw := range members {
+		t[key] = value{v.file, raw, new(table)}
+	}
+	*v.members = t
+	return t
+}
+
+func (t table) keys() []string { return slices.Sorted(maps.Keys(t)) }
+
+// line is 0 for a table that only the keys within it imply. The decoder tells
+// a position only in an error, and this is its cheapest.
+func (v value) line() (line int) {
+	_, _ = fmt.Sscanf(v.file.meta.PrimitiveDecode(v.raw, new(chan bool)).Error(), "toml: line %d", &line)
+	return line
+}
+
+// problemf describes a fault at this value, which must exist.
+func (v value) problemf(format string, args ...any) source.Problem {
+	failure, _ := errors.AsType[toml.ParseError](v.file.meta.PrimitiveDecode(v.raw, new(refusal)))
+	return source.ProblemAt(v.file.path, failure.Position.Line, failure.Position.Col, format, args...)
+}
+
+// refusal fails to decode, with an error that has a column too.
+type refusal struct{}
+
+func (*refusal) UnmarshalTOML(any) error { return errors.ErrUnsupported }

@@ -1,0 +1,119 @@
+package scan
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/source"
+)
+
+// SkillFile is the file that makes a folder a skill.
+const SkillFile = "SKILL.md"
+
+// Found is a file in a place.
+type Found struct {
+	Place Place
+	File
+}
+
+// Folder is the name of the folder that holds the file.
+func (f Found) Folder() string { return filepath.Base(filepath.Dir(f.Path)) }
+
+// Judge gives the name under which a host loads a Markdown file, and what is
+// wrong with it if the host does not.
+type Judge func(Found, source.Frontmatter) (name, fault string)
+
+// Reach is how far into a folder of skills a host looks.
+type Reach struct {
+	Depth  int  // folders down to a skill's own; 0 for any number
+	Hidden bool // into folders whose name starts with a dot
+	Nested bool // into the folder of another skill
+}
+
+// Skills finds the skills of each place. One beyond the host's reach is
+// ignored, unless it is only a file of another skill.
+func (s *Survey) Skills(reach Reach, places ...Place) []Found {
+	enter := func(relative string, inSkill bool) bool {
+		atTop := !strings.Contains(relative, "/")
+		return !inSkill || atTop || reach.Nested && (reach.Hidden || !isHidden(relative))
+	}
+	return slices.Concat(Parallel(places, func(at Place) []Found {
+		var found []Found
+		for _, file := range s.walk(at.Source, func(name string) bool { return name == SkillFile }, enter) {
+			skill := Found{at, file}
+			if !reach.Hidden && isHidden(file.Relative) {
+				skill.Ignore("%s skips folders whose name starts with a dot; rename the folder", s.Host.Title())
+			} else if reach.Depth > 0 && file.Depth() > reach.Depth {
+				skill.Ignore("it lies deeper than %s looks; move it up into %s", s.Host.Title(), s.Display(at.Source))
+			}
+			found = append(found, skill)
+		}
+		return found
+	})...)
+}
+
+func isHidden(relative string) bool { return strings.Contains("/"+relative, "/.") }
+
+// Find returns the files of each place that have one of the extensions. A place
+// may itself be such a file.
+func (s *Survey) Find(places []Place, extensions ...string) []Found {
+	var found []Found
+	for _, at := range places {
+		if slices.Contains(extensions, filepath.Ext(at.Source)) {
+			found = append(found, Found{at, File{Path: at.Source, Relative: filepath.Base(at.Source), Real: RealPath(at.Source)}})
+			continue
+		}
+		for _, file := range s.Files(at.Source, extensions...) {
+			found = append(found, Found{at, file})
+		}
+	}
+	return found
+}
+
+// Ignore records that the host does not look at the file.
+func (f *Found) Ignore(format string, args ...any) {
+	f.Place.State, f.Place.Reason = inventory.Ignored, fmt.Sprintf(format, args...)
+}
+
+// Markdown reads the frontmatter of each file.
+func (s *Survey) Markdown(files []Found, judge Judge) []inventory.Component {
+	return s.Components(files, func(file Found) (inventory.Component, error) {
+		front, err := source.ReadFrontmatter(file.Path)
+		if err != nil {
+			return inventory.Component{}, err
+		}
+		name, fault := judge(file, front)
+		return inventory.Component{Item: file.Place.Holds(name, file.Path, fault), About: inventory.Describe(front)}, nil
+	})
+}
+
+// Components reads each file, in order. A file that links lead to several
+// times counts once.
+func (s *Survey) Components(files []Found, read func(Found) (inventory.Component, error)) []inventory.Component {
+	loaded, met := map[string]bool{}, map[string]bool{}
+	files = slices.DeleteFunc(files, func(file Found) bool {
+		repeated := loaded[file.Real] || met[file.Path]
+		met[file.Path], loaded[file.Real] = true, loaded[file.Real] || file.Place.State == inventory.Active
+		return repeated
+	})
+	return slices.Concat(Parallel(files, func(file Found) []inventory.Component {
+		component, err := read(file)
+		if !s.Note(file.Path, err) {
+			return nil
+		}
+		return []inventory.Component{component}
+	})...)
+}
+
+// Below returns the place at parts below each of the places.
+func Below(places []Place, parts ...string) []Place {
+	below := make([]Place, len(places))
+	for i, at := range places {
+		below[i] = at.Below(parts...)
+	}
+	return below
+}
+

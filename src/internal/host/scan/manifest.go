@@ -1,0 +1,80 @@
+package scan
+
+import (
+	"cmp"
+	"strings"
+
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/source"
+)
+
+// Bundle is a plugin with its manifest, in the layout that Codex and Copilot
+// CLI share with Claude Code.
+type Bundle struct {
+	inventory.Plugin
+	Manifest source.Node
+}
+
+// Open reads the first of the manifests that a plugin has, and reports whether
+// there is one.
+func (s *Survey) Open(b *Bundle, manifests ...string) bool {
+	if !Exists(b.Root) {
+		b.Mark(inventory.Invalid, "its folder is missing; install the plugin again")
+	}
+	for _, name := range manifests {
+		path := Under(b.Root, name)
+		manifest, err := ReadObject(path, source.Strict)
+		if source.Absent(err) {
+			continue
+		}
+		if !s.Note(path, err) {
+			b.Mark(inventory.Invalid, "its plugin.json cannot be read; mend it, or install the plugin again")
+		}
+		b.Source, b.Manifest = path, manifest
+		b.Version, b.Description = cmp.Or(manifest.Get("version").Text(), b.Version), manifest.Get("description").Text()
+		return true
+	}
+	return false
+}
+
+// IsPortable reports a manifest in the Agent Plugins format, whose parts lie in
+// fixed places.
+func IsPortable(manifest source.Node) bool {
+	return strings.HasPrefix(manifest.Get("$schema").Text(), "https://agent-plugins.org/")
+}
+
+// Places returns the paths that the manifest gives under key, or else the
+// folder of that name.
+func (b Bundle) Places(key string) []Place {
+	var places []Place
+	for _, declared := range OneOrMany(b.Manifest.Get(key)) {
+		if declared.IsString() && !IsPortable(b.Manifest) {
+			places = append(places, PartOf(b.Plugin, declared.Text()))
+		}
+	}
+	if places == nil {
+		return []Place{PartOf(b.Plugin, key)}
+	}
+	return places
+}
+
+// DeclaredServers returns the entries that the manifest holds or points to.
+func (s *Survey) DeclaredServers(b Bundle) source.Node {
+	declared := b.Manifest.Get("mcpServers")
+	if declared.IsString() {
+		return s.ServerFile(Under(b.Root, declared.Text()))
+	}
+	return Unwrap(declared)
+}
+
+// ServerFile returns the entries of a plugin's file of servers.
+func (s *Survey) ServerFile(path string) source.Node { return Unwrap(s.Object(path, source.Strict)) }
+
+// Plugins returns the plugins of the bundles.
+func Plugins(bundles []Bundle) []inventory.Plugin {
+	plugins := make([]inventory.Plugin, len(bundles))
+	for i, b := range bundles {
+		plugins[i] = b.Plugin
+	}
+	return plugins
+}
