@@ -11,7 +11,11 @@ import (
 func (f Frontmatter) Keys() []string { return slices.Sorted(maps.Keys(f.fields)) }
 
 // IsList reports whether a field is written as a YAML list.
-func (f Frontmatter) IsList(key string) bool { return f.Has(key) && f.fields[key].Kind == yaml.SequenceNode }
+func (f Frontmatter) IsList(key string) bool {
+	return f.Has(key) && f.fields[key].Kind == yaml.SequenceNode
+}
 
 // IsSection reports whether a field holds fields of its own.
-func (f Frontmatter) IsSection(key string) bool { return f.Has(key) && f.fields[key].Kind == yaml.MappingNode }
+func (f Frontmatter) IsSection(key string) bool {
+	return f.Has(key) && f.fields[key].Kind == yaml.MappingNode
+}

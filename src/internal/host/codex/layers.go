@@ -107,7 +107,7 @@ func (r *reader) applyTrust(at *scan.Place, levels table, dir string) {
 				continue
 			}
 			if level.text() == "untrusted" {
-				at.Mark(inventory.Rejected, r.Display(level.file.path)+" marks this project as untrusted")
+				at.Mark(inventory.Rejected, r.Display(level.Path())+" marks this project as untrusted")
 			}
 			return
 		}

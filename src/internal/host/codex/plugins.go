@@ -16,10 +16,7 @@ import (
 
 // manifests are the files that make a folder a plugin, best first.
 func manifests(root string) []string {
-	if portable, _ := scan.ReadObject(scan.Under(root, "plugin.json"), source.Strict); scan.IsPortable(portable) {
-		return []string{"plugin.json"}
-	}
-	return []string{".codex-plugin/plugin.json", ".claude-plugin/plugin.json", ".cursor-plugin/plugin.json"}
+	return scan.Manifests(root, ".codex-plugin/plugin.json", ".claude-plugin/plugin.json", ".cursor-plugin/plugin.json")
 }
 
 // plugins returns those that a config names. A copy in the cache is no plugin
@@ -33,7 +30,7 @@ func (r *reader) plugins() []scan.Bundle {
 				b.Item = l.Holds(name, l.Source, "")
 			}
 			if enabled := settings.table()["enabled"]; enabled.isFalse() && l.active() {
-				b.State, b.Reason = inventory.Disabled, r.switchedOff(enabled)
+				b.State, b.Reason = inventory.Disabled, r.SwitchedOff(enabled)
 			} else if enabled.exists() && l.active() {
 				b.State, b.Reason = inventory.Active, ""
 			}
@@ -45,7 +42,7 @@ func (r *reader) plugins() []scan.Bundle {
 	for _, name := range slices.Sorted(maps.Keys(found)) {
 		b := found[name]
 		if feature.isFalse() {
-			b.Mark(inventory.Disabled, r.switchedOff(feature))
+			b.Mark(inventory.Disabled, r.SwitchedOff(feature))
 		}
 		plugins = append(plugins, b)
 	}
@@ -95,7 +92,7 @@ func (r *reader) withPlugins(servers []inventory.Server, plugins []scan.Bundle, 
 				server.Mark(inventory.Shadowed, r.Outranks(winner, "server"))
 			}
 			if enabled := r.setting("plugins", b.Name, "mcp_servers", server.Name, "enabled"); enabled.isFalse() {
-				server.Mark(inventory.Disabled, r.switchedOff(enabled))
+				server.Mark(inventory.Disabled, r.SwitchedOff(enabled))
 			}
 			if r.enforce(allowed, &server); server.State == inventory.Active {
 				taken[server.Name] = server.Item
@@ -114,7 +111,7 @@ func (r *reader) pluginServers(b scan.Bundle) []inventory.Server {
 	} else if entries = r.DeclaredServers(b); !entries.Exists() {
 		entries = r.ServerFile(scan.Under(b.Root, ".mcp.json"))
 	}
-	return r.Servers(scan.PartOf(b.Plugin), entries, func(entry source.Node) (launch.Definition, string) {
+	return r.Servers(scan.PartOf(b.Plugin), entries, func(entry source.Member) (launch.Definition, string) {
 		d, fault := pluginEntry(entry.Fields(), portable)
 		if portable { // in any other format, ${CLAUDE_PLUGIN_ROOT} stays text
 			d = d.Rewrite(strings.NewReplacer("${PLUGIN_ROOT}", b.Root).Replace)

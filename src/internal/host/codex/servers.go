@@ -2,7 +2,6 @@ package codex
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -59,7 +58,7 @@ func (r *reader) merge(name string, parts []part) []inventory.Server {
 	owner := ownerOf(active)
 	server, fault := r.newServer(name, owner, active)
 	if fault.message != "" {
-		r.Stop(fault.at.file.path, fault.at.problemf("server %q: %s", text.Name(name), fault.message))
+		r.Stop(fault.at.Path(), fault.at.problemf("server %q: %s", text.Name(name), fault.message))
 	}
 	servers = append(servers, server)
 	for _, p := range slices.Backward(active) {
@@ -90,23 +89,19 @@ func (r *reader) newServer(name string, owner part, parts []part) (inventory.Ser
 	definition := e.definition(owner.entry)
 	item := owner.layer.Holds(name, owner.layer.Source, e.fault.message)
 	if enabled := e.last("enabled"); enabled.isFalse() && item.State.Usable() {
-		item.State, item.Reason = inventory.Disabled, r.switchedOff(enabled)
+		item.State, item.Reason = inventory.Disabled, r.SwitchedOff(enabled)
 	}
 	return inventory.NewServer(item, owner.line(), launch.New(definition)), e.fault
 }
 
-func (r *reader) switchedOff(setting value) string {
-	return fmt.Sprintf("line %d of %s switches it off", setting.line(), r.Display(setting.file.path))
-}
-
 // line falls back on the first key, for an entry written with dotted keys.
 func (p part) line() int {
-	line := p.entry.line()
+	line := p.entry.Line()
 	if line > 0 {
 		return line
 	}
 	for _, field := range p.fields {
-		if at := field.line(); at > 0 {
+		if at := field.Line(); at > 0 {
 			line = min(cmp.Or(line, at), at)
 		}
 	}

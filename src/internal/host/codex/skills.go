@@ -21,10 +21,7 @@ const (
 func (r *reader) skills(plugins []scan.Bundle) []inventory.Component {
 	files := r.Skills(scan.Reach{Depth: skillDepth, Nested: true}, r.skillPlaces(plugins)...)
 	files = slices.DeleteFunc(files, func(f scan.Found) bool { return strings.HasPrefix(f.Relative, builtInDir+"/") })
-	prefixes := map[string]string{}
-	for _, b := range plugins {
-		prefixes[b.Name] = prefixOf(b)
-	}
+	prefixes := scan.Prefixes(plugins)
 	realPaths := map[string]string{}
 	for i, file := range files {
 		if file.Linked {
@@ -56,7 +53,7 @@ func (r *reader) skillPlaces(plugins []scan.Bundle) []scan.Place {
 	places = append(places, r.Place(inventory.User, r.home), r.Place(inventory.User, r.InHome(".agents")), r.Place(inventory.Managed, r.system))
 	builtIn := r.Place(inventory.Managed, scan.Under(r.home, "skills", builtInDir))
 	if bundled := r.setting("skills", "bundled", "enabled"); bundled.isFalse() {
-		builtIn.Mark(inventory.Disabled, r.switchedOff(bundled))
+		builtIn.Mark(inventory.Disabled, r.SwitchedOff(bundled))
 	}
 	places = append(scan.Below(places, "skills"), builtIn)
 	for _, b := range plugins {
@@ -71,11 +68,6 @@ func judgeSkill(file scan.Found, front source.Frontmatter) (name, fault string) 
 	return name, cmp.Or(scan.MarkFault(front), scan.HeaderFault(front), scan.Lacks(front, "description"), scan.TooLong("name", name, maxSkillName))
 }
 
-func prefixOf(b scan.Bundle) string {
-	name, _, _ := strings.Cut(b.Name, "@")
-	return cmp.Or(b.Manifest.Get("name").Text(), name) + ":"
-}
-
 // prefixIn returns what the nearest plugin manifest in or above dir puts before
 // a skill's name, whether or not that plugin is installed.
 func (r *reader) prefixIn(dir string, known map[string]string) string {
@@ -85,7 +77,7 @@ func (r *reader) prefixIn(dir string, known map[string]string) string {
 	}
 	b := scan.Bundle{Plugin: inventory.Plugin{Item: inventory.Item{Name: filepath.Base(dir)}, Root: dir}}
 	if r.Open(&b, manifests(dir)...) {
-		prefix = prefixOf(b)
+		prefix = b.Prefix()
 	} else if parent := filepath.Dir(dir); parent != dir {
 		prefix = r.prefixIn(parent, known)
 	}

@@ -72,9 +72,12 @@ func (v value) table() table {
 
 func (t table) keys() []string { return slices.Sorted(maps.Keys(t)) }
 
-// line is 0 for a table that only the keys within it imply. The decoder tells
+// Path is the file that holds the value.
+func (v value) Path() string { return v.file.path }
+
+// Line is 0 for a table that only the keys within it imply. The decoder tells
 // a position only in an error, and this is its cheapest.
-func (v value) line() (line int) {
+func (v value) Line() (line int) {
 	_, _ = fmt.Sscanf(v.file.meta.PrimitiveDecode(v.raw, new(chan bool)).Error(), "toml: line %d", &line)
 	return line
 }

@@ -3,10 +3,28 @@ package copilot
 
 import (
 	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
 
+	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
+	"capscout/src/internal/source"
 )
+
+type reader struct {
+	*scan.Survey
+	home    string
+	state   source.Node // config.json, which the host keeps
+	user    source.Node
+	managed source.Node
+	// The project's settings, strongest first; none until it is trusted. Claude
+	// Code's have a say only on plugins.
+	project, claude []source.Node
+
+	switchedOff map[entryID]source.Node // by the entry's own "disabled"
+}
 
 // Home is the host's config folder.
 func Home(m machine.Machine) string {
@@ -15,5 +33,65 @@ func Home(m machine.Machine) string {
 
 // Read returns what Copilot CLI would load in the start folder.
 func Read(m machine.Machine) inventory.Loadout {
-	return inventory.Loadout{Host: machine.Copilot, Profile: Home(m)}
+	r := reader{Survey: scan.NewSurvey(m, machine.Copilot), home: Home(m), switchedOff: map[entryID]source.Node{}}
+	r.readSettings()
+	plugins := r.plugins()
+	skills, commands := r.skillsAndCommands(plugins)
+	return r.Done(inventory.Loadout{
+		Servers:  r.servers(plugins),
+		Plugins:  scan.Plugins(plugins),
+		Skills:   skills,
+		Agents:   r.agents(plugins),
+		Commands: commands,
+		Profile:  r.home,
+		Unknown:  []string{"the built-in GitHub server, skills and agents", "an organisation's agents and policies", "servers given with --additional-mcp-config"},
+	})
+}
+
+func (r *reader) readSettings() {
+	read := func(dir string, parts ...string) source.Node {
+		return r.Object(r.Watch(scan.Under(dir, parts...)), source.JSONC)
+	}
+	r.state, r.user = read(r.home, "config.json"), read(r.home, "settings.json")
+	r.managed = read(r.System("/etc/github-copilot"), "managed-settings.json")
+	if !r.trusts(r.Dir) {
+		return
+	}
+	for _, name := range []string{"settings.local.json", "settings.json"} {
+		r.project = append(r.project, read(r.Project.Root, ".github", "copilot", name))
+		r.claude = append(r.claude, read(r.Project.Root, ".claude", name))
+	}
+}
+
+func (r *reader) trusts(dir string) bool {
+	folders, _ := r.state.Get("trustedFolders").Strings()
+	if r.Setting("COPILOT_ALLOW_ALL") == "true" {
+		folders = append(folders, r.Dir)
+	}
+	return slices.ContainsFunc(folders, func(folder string) bool { return r.Covers(folder, dir) })
+}
+
+// values returns what each of the files sets under key.
+func values(key string, files ...source.Node) []source.Node {
+	var found []source.Node
+	for _, file := range files {
+		if value := file.Get(key); value.Exists() {
+			found = append(found, value)
+		}
+	}
+	return found
+}
+
+// disabled indexes a list of names that the user and the project both add to.
+func (r *reader) disabled(key string) map[string]source.Node {
+	return scan.Listed(values(key, append(slices.Clone(r.project), r.user)...), strings.Clone)
+}
+
+// projectPlaces returns a path below each project folder, nearest first.
+func (r *reader) projectPlaces(path string) []scan.Place {
+	var places []scan.Place
+	for _, dir := range r.Chain() {
+		places = append(places, r.Place(inventory.Project, filepath.Join(dir, path)))
+	}
+	return places
 }

@@ -116,4 +116,3 @@ func Below(places []Place, parts ...string) []Place {
 	}
 	return below
 }
-

@@ -18,6 +18,14 @@ func HeaderFault(front source.Frontmatter) string {
 	return ""
 }
 
+// StrictHeaderFault is HeaderFault for a host that repairs no YAML.
+func StrictHeaderFault(front source.Frontmatter) string {
+	if front.Form == source.Loose {
+		return "its frontmatter is not strict YAML; put quotes around values that hold a colon"
+	}
+	return HeaderFault(front)
+}
+
 // Lacks says which of the keys a header lacks first, if any.
 func Lacks(front source.Frontmatter, keys ...string) string {
 	for _, key := range keys {

@@ -28,7 +28,7 @@ func (s *Survey) Open(b *Bundle, manifests ...string) bool {
 			continue
 		}
 		if !s.Note(path, err) {
-			b.Mark(inventory.Invalid, "its plugin.json cannot be read; mend it, or install the plugin again")
+			b.Mark(inventory.Invalid, "its manifest cannot be read; mend it, or install the plugin again")
 		}
 		b.Source, b.Manifest = path, manifest
 		b.Version, b.Description = cmp.Or(manifest.Get("version").Text(), b.Version), manifest.Get("description").Text()
@@ -41,6 +41,29 @@ func (s *Survey) Open(b *Bundle, manifests ...string) bool {
 // fixed places.
 func IsPortable(manifest source.Node) bool {
 	return strings.HasPrefix(manifest.Get("$schema").Text(), "https://agent-plugins.org/")
+}
+
+// Manifests puts a portable plugin.json at root before a host's usual files.
+func Manifests(root string, usual ...string) []string {
+	if manifest, _ := ReadObject(Under(root, "plugin.json"), source.Strict); IsPortable(manifest) {
+		return []string{"plugin.json"}
+	}
+	return usual
+}
+
+// Prefix is what goes before the name of one of the plugin's parts.
+func (b Bundle) Prefix() string {
+	name, _, _ := strings.Cut(b.Name, "@")
+	return cmp.Or(b.Manifest.Get("name").Text(), name) + ":"
+}
+
+// Prefixes maps each plugin's name to its Prefix.
+func Prefixes(bundles []Bundle) map[string]string {
+	prefixes := map[string]string{}
+	for _, b := range bundles {
+		prefixes[b.Name] = b.Prefix()
+	}
+	return prefixes
 }
 
 // Places returns the paths that the manifest gives under key, or else the

@@ -1,8 +1,9 @@
 package scan
 
 import (
-	"bytes"
+	"fmt"
 
+	"capscout/src/internal/inventory"
 	"capscout/src/internal/source"
 )
 
@@ -31,5 +32,47 @@ func Blank(path string) error {
 	return source.ProblemAt(path, 1, 1, "it is blank; write {} in it, or remove it")
 }
 
-// HasMark reports whether a file starts with UTF-8's byte-order mark.
-func HasMark(raw []byte) bool { return bytes.HasPrefix(raw, []byte("\ufeff")) }
+// First returns the first of the values that is there.
+func First(values ...source.Node) source.Node {
+	for _, value := range values {
+		if value.Exists() {
+			return value
+		}
+	}
+	return source.Node{}
+}
+
+// IsFalse reports whether a value is the boolean false.
+func IsFalse(value source.Node) bool {
+	on, isBool := value.Bool()
+	return isBool && !on
+}
+
+// SwitchedOff is the reason given to an item that a setting disables.
+func (r *Reader) SwitchedOff(setting Setting) string {
+	return fmt.Sprintf("line %d of %s switches it off", setting.Line(), r.Display(setting.Path()))
+}
+
+// Setting is a value in a config file.
+type Setting interface {
+	Path() string
+	Line() int
+}
+
+// DisableIfFalse switches an item off if the setting is the boolean false.
+func (r *Reader) DisableIfFalse(item *inventory.Item, setting source.Node) {
+	if IsFalse(setting) {
+		item.Mark(inventory.Disabled, r.SwitchedOff(setting))
+	}
+}
+
+// Listed indexes the names in some lists, each as spell gives it.
+func Listed(lists []source.Node, spell func(string) string) map[string]source.Node {
+	listed := map[string]source.Node{}
+	for _, list := range lists {
+		for _, item := range list.Items() {
+			listed[spell(item.Text())] = item
+		}
+	}
+	return listed
+}

@@ -2,9 +2,7 @@ package scan
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
@@ -108,10 +106,10 @@ func (p Place) Holds(name, path, fault string) inventory.Item {
 
 // Servers reads an object of entries by name, for a host that skips a faulty
 // entry and loads the rest.
-func (s *Survey) Servers(at Place, entries source.Node, parse func(source.Node) (d launch.Definition, fault string)) []inventory.Server {
+func (s *Survey) Servers(at Place, entries source.Node, parse func(source.Member) (d launch.Definition, fault string)) []inventory.Server {
 	var servers []inventory.Server
 	for _, entry := range entries.Members() {
-		definition, fault := parse(entry.Node)
+		definition, fault := parse(entry)
 		item := at.Holds(entry.Name, entry.Path(), fault)
 		if fault != "" && at.State.Usable() {
 			s.Warn(entry.Problemf("server %q is skipped: %s", text.Name(entry.Name), fault))
@@ -129,42 +127,9 @@ func (s *Survey) ShadowServers(servers []inventory.Server) {
 	}
 }
 
-// SamePath compares two paths as written, the way the system would.
-func (r *Reader) SamePath(a, b string) bool {
-	if r.OS != "windows" {
-		return a == b
-	}
-	plain := strings.NewReplacer(`\\?\`, "", `\`, "/")
-	return strings.EqualFold(plain.Replace(a), plain.Replace(b))
-}
-
-// SystemFolder picks the administrator's folder for this system. On Windows it
-// lies in ProgramData.
-func (r *Reader) SystemFolder(unix, macOS, windows string) string {
-	switch r.OS {
-	case "darwin":
-		return r.System(macOS)
-	case "windows":
-		return r.System(cmp.Or(r.Setting("ProgramData"), `C:\ProgramData`) + `\` + windows)
-	}
-	return r.System(unix)
-}
-
 // Reversed returns a copy in the opposite order.
 func Reversed[T any](items []T) []T {
 	items = slices.Clone(items)
 	slices.Reverse(items)
 	return items
-}
-
-// Resolve makes a path from a config absolute: from the home after ~/, else
-// from dir. Empty stays empty.
-func (r *Reader) Resolve(dir, path string) string {
-	if inHome, found := strings.CutPrefix(path, "~/"); found {
-		return r.InHome(inHome)
-	}
-	if path == "" || filepath.IsAbs(path) {
-		return path
-	}
-	return Under(dir, path)
 }

@@ -1,0 +1,121 @@
+package copilot
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"capscout/src/internal/host/scan"
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/source"
+)
+
+const (
+	maxSkillName        = 64
+	maxSkillDescription = 1024
+)
+
+// skillsAndCommands reads the two together, because the host treats a command
+// as a weaker skill. Neither needs trust.
+func (r *reader) skillsAndCommands(plugins []scan.Bundle) (skills, commands []inventory.Component) {
+	skills = r.Markdown(r.skillFiles(plugins), judgeSkill)
+	commands = r.Markdown(r.commandFiles(plugins), judgeCommand)
+	taken, disabled := map[string]inventory.Item{}, r.disabled("disabledSkills")
+	for _, components := range [][]inventory.Component{skills, commands} {
+		qualifyContested(components, scan.Prefixes(plugins))
+		r.Shadow(components, "skill", taken)
+		for i := range components {
+			if listing, found := disabled[components[i].Name]; found {
+				components[i].Mark(inventory.Disabled, r.SwitchedOff(listing))
+			}
+		}
+	}
+	return skills, commands
+}
+
+func (r *reader) skillFiles(plugins []scan.Bundle) []scan.Found {
+	shared := r.Place(inventory.User, r.InHome(".agents"))
+	if r.Setting("COPILOT_HOME") != "" {
+		shared.Mark(inventory.Ignored, "Copilot CLI skips ~/.agents while COPILOT_HOME is set; link the skill into "+r.Display(scan.Under(r.home, "skills")))
+	}
+	folders := slices.Concat(r.projectPlaces(".github"), r.projectPlaces(".agents"), r.projectPlaces(".claude"), []scan.Place{r.Place(inventory.User, r.home), shared})
+	places := scan.Below(folders, "skills")
+	for _, b := range plugins {
+		places = append(places, b.Places("skills")...)
+	}
+	custom, _ := r.user.Get("skillDirectories").Strings()
+	for _, dir := range append(custom, strings.Split(r.Setting("COPILOT_SKILLS_DIRS"), ",")...) {
+		places = append(places, r.Place(inventory.User, r.Abs(strings.TrimSpace(dir))))
+	}
+	files := r.Skills(scan.Reach{}, places...)
+	var whole string // a folder of skills that is a skill itself
+	for i, file := range files {
+		if file.Depth() == 0 {
+			whole = file.Place.Source
+		} else if file.Place.Source == whole {
+			files[i].Ignore("Copilot CLI takes all of %s for one skill; move the SKILL.md there into a folder of its own", r.Display(whole))
+		}
+	}
+	return files
+}
+
+func judgeSkill(file scan.Found, front source.Frontmatter) (name, fault string) {
+	name = cmp.Or(front.Text("name"), file.Folder())
+	if !scan.Spelt(name, scan.Letters+scan.Digits+"-_.: ") || !scan.Spelt(name[:1], scan.Letters+scan.Digits) {
+		fault = "its name must start with an ASCII letter or digit, and may hold only those, spaces and - _ . :"
+	}
+	return scan.Dashed(name, " "), cmp.Or(scan.StrictHeaderFault(front), fault,
+		scan.TooLong("name", name, maxSkillName), scan.TooLong("description", front.Text("description"), maxSkillDescription))
+}
+
+func (r *reader) commandFiles(plugins []scan.Bundle) []scan.Found {
+	places := r.projectPlaces(".claude/commands")
+	for _, b := range plugins {
+		places = append(places, parts(b, "commands")...)
+	}
+	files := r.Find(places, ".md")
+	for i, file := range files {
+		if file.Depth() > 0 {
+			files[i].Ignore("Copilot CLI reads no commands from subfolders; move it up into %s", r.Display(file.Place.Source))
+		}
+	}
+	return files
+}
+
+func judgeCommand(file scan.Found, front source.Frontmatter) (name, fault string) {
+	if front.Form != source.Missing {
+		fault = scan.StrictHeaderFault(front)
+	}
+	return cmp.Or(front.Text("name"), file.Stem()), fault
+}
+
+// qualifyContested puts each plugin's name before a name that several use.
+func qualifyContested(components []inventory.Component, prefixes map[string]string) {
+	first, contested := map[string]string{}, map[string]bool{}
+	for _, c := range components {
+		if c.Plugin != "" && c.State == inventory.Active {
+			first[c.Name] = cmp.Or(first[c.Name], c.Plugin)
+			contested[c.Name] = contested[c.Name] || first[c.Name] != c.Plugin
+		}
+	}
+	for i, c := range components {
+		if contested[c.Name] {
+			components[i].Name = prefixes[c.Plugin] + c.Name
+		}
+	}
+}
+
+func (r *reader) agents(plugins []scan.Bundle) []inventory.Component {
+	places := slices.Concat([]scan.Place{r.Place(inventory.User, scan.Under(r.home, "agents"))}, r.projectPlaces(".github/agents"), r.projectPlaces(".claude/agents"))
+	for _, b := range plugins {
+		places = append(places, parts(b, "agents")...)
+	}
+	prefixes := scan.Prefixes(plugins)
+	agents := r.Markdown(r.Find(places, ".md"), func(file scan.Found, front source.Frontmatter) (name, fault string) {
+		name = cmp.Or(front.Text("name"), strings.TrimSuffix(path.Base(file.Stem()), ".agent"))
+		return prefixes[file.Place.Plugin] + name, cmp.Or(scan.StrictHeaderFault(front), scan.Lacks(front, "description"))
+	})
+	r.Shadow(agents, "agent", map[string]inventory.Item{})
+	return agents
+}

@@ -1,0 +1,143 @@
+package gemini
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"capscout/src/internal/host/scan"
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/source"
+	"capscout/src/internal/text"
+)
+
+// places lists the folders of a kind, strongest first. Each is looked for in
+// the project, then the home, under each of the dot-folders.
+func (r *reader) places(extensions []scan.Bundle, kind string, dotFolders ...string) []scan.Place {
+	var places []scan.Place
+	for _, at := range append(r.projectFolders(), r.Place(inventory.User, userFolder(r.Machine))) {
+		for _, folder := range dotFolders {
+			places = append(places, at.Below(folder, kind))
+		}
+	}
+	for _, b := range extensions {
+		places = append(places, scan.PartOf(b.Plugin, kind))
+	}
+	return places
+}
+
+func (r *reader) skills(extensions []scan.Bundle) []inventory.Component {
+	// Of two extensions' skills, the later wins.
+	places := r.places(scan.Reversed(extensions), "skills", ".agents", ".gemini")
+	skills := r.Markdown(r.Skills(scan.Reach{Depth: 1}, places...), judgeSkill)
+	r.Shadow(skills, "skill", map[string]inventory.Item{})
+	disabled, feature := scan.Listed(r.values("skills", "disabled"), strings.ToLower), r.setting("skills", "enabled")
+	for i := range skills {
+		r.DisableIfFalse(&skills[i].Item, feature)
+		if listing, found := disabled[strings.ToLower(skills[i].Name)]; found {
+			skills[i].Mark(inventory.Disabled, r.SwitchedOff(listing))
+		}
+	}
+	return skills
+}
+
+func judgeSkill(file scan.Found, front source.Frontmatter) (name, fault string) {
+	name = scan.Dashed(cmp.Or(front.Text("name"), file.Folder()), `:\/<>*?"|`)
+	if front.Form == source.Broken { // the host falls back on reading lines
+		return name, scan.MarkFault(front)
+	}
+	return name, cmp.Or(scan.MarkFault(front), scan.HeaderFault(front), scan.Lacks(front, "name", "description"))
+}
+
+func (r *reader) agents(extensions []scan.Bundle) []inventory.Component {
+	files := r.Find(r.places(extensions, "agents", ".gemini"), ".md")
+	for i, file := range files {
+		if file.Depth() > 0 || file.Linked || strings.HasPrefix(file.Relative, "_") {
+			files[i].Ignore("Gemini CLI reads only plain files directly in its agents folder, whose names do not start with _")
+		}
+	}
+	agents := r.Markdown(files, judgeAgent)
+	accepted := r.Object(scan.Under(r.home, "acknowledgments", "agents.json"), source.Strict).Get(r.Dir).Fields()
+	feature := r.setting("experimental", "enableAgents")
+	for i := range agents {
+		agent := &agents[i].Item
+		r.DisableIfFalse(agent, feature)
+		r.DisableIfFalse(agent, r.setting("agents", "overrides", agent.Name, "enabled"))
+		if agent.Scope == inventory.Project && accepted[agent.Name].Text() != digest(agent.Source) {
+			agent.Mark(inventory.Pending, "Gemini CLI asks before it uses a new or changed project agent; start it here and accept")
+		}
+	}
+	r.Shadow(agents, "agent", map[string]inventory.Item{})
+	return agents
+}
+
+func digest(path string) string {
+	raw, _ := source.Bytes(path) // its frontmatter has just been read
+	return fmt.Sprintf("%x", sha256.Sum256(raw))
+}
+
+func judgeAgent(file scan.Found, front source.Frontmatter) (name, fault string) {
+	name = cmp.Or(front.Text("name"), file.Stem())
+	if front.Text("kind") == "remote" || front.Has("agent_card_url") {
+		return name, scan.Lacks(front, "name")
+	}
+	known := strings.Fields("kind name description display_name tools mcp_servers model temperature max_turns timeout_mins")
+	unknown := slices.DeleteFunc(front.Keys(), func(key string) bool { return slices.Contains(known, key) })
+	switch {
+	case !scan.Spelt(name, scan.LowerCase+scan.Digits+"-_"):
+		fault = "its name may hold only lower-case letters, digits, - and _; rename it"
+	case len(unknown) > 0:
+		fault = "Gemini CLI rejects keys that it does not know; remove " + text.Some(unknown, 3)
+	case front.Has("tools") && !front.IsList("tools"):
+		fault = "its tools must be a YAML list; write them as [a, b]"
+	}
+	return name, cmp.Or(scan.MarkFault(front), scan.StrictHeaderFault(front), scan.Lacks(front, "name", "description"), fault)
+}
+
+func (r *reader) commands(extensions []scan.Bundle) []inventory.Component {
+	commands := r.Components(r.Find(r.places(extensions, "commands", ".gemini"), ".toml", ".md"), readCommand)
+	claims := map[string]int{}
+	for i := range commands {
+		command := &commands[i]
+		if command.Scope == inventory.FromPlugin {
+			command.Mark(r.project.State, r.project.Reason)
+		}
+		if command.State == inventory.Active {
+			claims[command.Name]++
+		}
+	}
+	// No command of a contested name keeps it.
+	for i, command := range commands {
+		if claims[command.Name] > 1 && command.State == inventory.Active {
+			commands[i].Name = qualifier(command.Item) + command.Name
+		}
+	}
+	return commands
+}
+
+func qualifier(command inventory.Item) string {
+	switch command.Scope {
+	case inventory.FromPlugin:
+		return command.Plugin + ":"
+	case inventory.Project:
+		return "workspace."
+	}
+	return "user."
+}
+
+func readCommand(file scan.Found) (inventory.Component, error) {
+	var command struct{ Prompt, Description string }
+	var fault string
+	if filepath.Ext(file.Path) == ".md" {
+		file.Ignore("Gemini CLI reads commands only as TOML; put the text under prompt in a .toml file")
+	} else if _, err := source.StrictTOML(file.Path, &command); err != nil {
+		fault = source.AsProblem(file.Path, err).Message
+	} else if command.Prompt == "" {
+		fault = "it has no prompt; add one"
+	}
+	about := inventory.About{Description: command.Description}
+	return inventory.Component{Item: file.Place.Holds(strings.ReplaceAll(file.Stem(), "/", ":"), file.Path, fault), About: about}, nil
+}

@@ -1,0 +1,61 @@
+package gemini
+
+import (
+	"slices"
+	"strings"
+
+	"capscout/src/internal/host/scan"
+	"capscout/src/internal/machine"
+	"capscout/src/internal/source"
+)
+
+// fromEnvFiles looks up the variables that an entry needs where the host would:
+// in the nearest .env, and in the extension's own.
+func (r *reader) fromEnvFiles(names []string, extension string) map[string]string {
+	if len(names) == 0 {
+		return nil
+	}
+	supplied := map[string]string{}
+	for _, path := range []string{r.nearestEnvFile(), scan.Under(extension, ".env")} {
+		content, _ := source.Text(path) // often a Python environment's folder
+		variables := parseEnvFile(content)
+		for _, name := range names {
+			if value, set := variables[name]; set {
+				supplied[name] = value
+			}
+		}
+	}
+	return supplied
+}
+
+func (r *reader) nearestEnvFile() string {
+	for _, dir := range append(machine.Ancestors(r.Dir), userFolder(r.Machine)) {
+		paths := []string{scan.Under(dir, ".gemini", ".env"), scan.Under(dir, ".env")}
+		if i := slices.IndexFunc(paths, scan.Exists); i >= 0 {
+			return paths[i]
+		}
+	}
+	return ""
+}
+
+// parseEnvFile reads NAME=value lines. A quoted value may span lines.
+func parseEnvFile(content string) map[string]string {
+	variables := map[string]string{}
+	for content != "" {
+		line, rest, _ := strings.Cut(content, "\n")
+		name, value, assigns := strings.Cut(line, "=")
+		if name = strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(name), "export ")); assigns && !strings.HasPrefix(name, "#") {
+			value = strings.TrimLeft(value, " \t")
+			bare, _, _ := strings.Cut(value, "#")
+			variables[name] = strings.TrimSpace(bare)
+			if strings.IndexAny(value, "\"'`") == 0 {
+				if quoted, after, closed := strings.Cut(content[len(line)-len(value)+1:], value[:1]); closed {
+					variables[name] = quoted
+					_, rest, _ = strings.Cut(after, "\n")
+				}
+			}
+		}
+		content = rest
+	}
+	return variables
+}

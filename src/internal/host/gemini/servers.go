@@ -1,0 +1,125 @@
+package gemini
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"capscout/src/internal/host/scan"
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/launch"
+	"capscout/src/internal/source"
+)
+
+// servers returns every configured server, strongest source first. In a folder
+// without trust none runs, not even the user's.
+func (r *reader) servers(extensions []scan.Bundle) []inventory.Server {
+	beneath := map[string]provided{}
+	for _, b := range slices.Backward(extensions) {
+		for name, entry := range b.Manifest.Get("mcpServers").Fields() {
+			if b.State == inventory.Active {
+				beneath[name] = provided{entry, b.Root}
+			}
+		}
+	}
+	var servers []inventory.Server
+	for _, l := range r.settings {
+		at := r.Place(l.Scope, l.Source)
+		servers = append(servers, r.Servers(at, l.root.Get("mcpServers"), func(entry source.Member) (launch.Definition, string) {
+			return r.parse(entry.Fields(), beneath[entry.Name])
+		})...)
+	}
+	for _, b := range extensions {
+		servers = append(servers, r.Servers(scan.PartOf(b.Plugin), b.Manifest.Get("mcpServers"), func(entry source.Member) (launch.Definition, string) {
+			return r.parse(nil, provided{entry.Node, b.Root})
+		})...)
+	}
+	r.ShadowServers(servers)
+	r.decide(servers)
+	return append(servers, r.misplacedServers()...)
+}
+
+// decide applies the lists as a session does. `gemini mcp list` differs: it
+// ignores case, and takes an empty mcp.allowed to forbid everything.
+func (r *reader) decide(servers []inventory.Server) {
+	switches := r.Object(r.Watch(scan.Under(r.home, "mcp-server-enablement.json")), source.Strict).Fields()
+	allowed, allowlist := r.allowed()
+	excluded := scan.Listed(r.values("mcp", "excluded"), strings.Clone)
+	for i := range servers {
+		server := &servers[i]
+		if len(allowed) > 0 && !slices.Contains(allowed, server.Name) {
+			server.Mark(inventory.Blocked, "mcp.allowed in "+allowlist+" does not list it")
+		}
+		if listing, found := excluded[server.Name]; found {
+			server.Mark(inventory.Blocked, "mcp.excluded in "+r.Display(listing.Path())+" lists it")
+		}
+		r.DisableIfFalse(&server.Item, switches[fold(server.Name)].Get("enabled"))
+		server.Mark(r.project.State, r.project.Reason)
+	}
+}
+
+func fold(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
+
+// allowed returns the names that every mcp.allowed lists, and the files.
+func (r *reader) allowed() (names []string, files string) {
+	var paths []string
+	for i, list := range scan.Reversed(r.values("mcp", "allowed")) {
+		listed, _ := list.Strings()
+		if i == 0 {
+			names = listed
+		}
+		names = slices.DeleteFunc(names, func(name string) bool {
+			return !slices.ContainsFunc(listed, func(other string) bool { return fold(name) == fold(other) })
+		})
+		paths = append(paths, r.Display(list.Path()))
+	}
+	return names, strings.Join(paths, " or ")
+}
+
+func (r *reader) misplacedServers() []inventory.Server {
+	var servers []inventory.Server
+	for _, at := range r.projectFolders() {
+		if at.State == inventory.Ignored {
+			root, _ := scan.ReadObject(filepath.Join(at.Source, ".gemini", "settings.json"), source.JSONC) // no concern of the host's
+			servers = append(servers, r.Servers(at, root.Get("mcpServers"), func(entry source.Member) (launch.Definition, string) {
+				return r.parse(entry.Fields(), provided{})
+			})...)
+		}
+	}
+	return servers
+}
+
+// provided is an extension's entry. One of its name in the settings lies over
+// it, key by key.
+type provided struct {
+	entry source.Node
+	root  string
+}
+
+func (r *reader) parse(own map[string]source.Node, base provided) (d launch.Definition, fault string) {
+	fields := base.entry.Fields()
+	maps.Copy(fields, own)
+	switch {
+	case fields["httpUrl"].Exists():
+		fields["url"] = fields["httpUrl"]
+		d, fault = scan.Remote(fields, launch.HTTP)
+	case fields["url"].Exists() && fields["type"].Text() == "sse":
+		d, fault = scan.Remote(fields, launch.SSE)
+	case fields["url"].Exists():
+		d, fault = scan.Remote(fields, launch.HTTP)
+	default:
+		d, fault = scan.Stdio(fields)
+		d.Cwd = fields["cwd"].Text()
+		env, _ := base.entry.Get("env").StringMap()
+		maps.Copy(env, d.Env)
+		d.Env = env
+	}
+	if base.root != "" {
+		separator := string(filepath.Separator)
+		d = d.Rewrite(strings.NewReplacer("${extensionPath}", base.root, "${workspacePath}", r.Dir, "${/}", separator, "${pathSeparator}", separator).Replace)
+	}
+	d.Dialect = launch.Dollar
+	d.Supplied = r.fromEnvFiles(launch.New(d).Unset(r), base.root)
+	return d, fault
+}

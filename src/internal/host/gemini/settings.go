@@ -1,0 +1,122 @@
+package gemini
+
+import (
+	"bytes"
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"capscout/src/internal/host/scan"
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/machine"
+	"capscout/src/internal/source"
+)
+
+// layer is one settings file.
+type layer struct {
+	scan.Place
+	root source.Node
+}
+
+func (r *reader) readSettings() {
+	folder := r.SystemFolder("/etc/gemini-cli", "/Library/Application Support/GeminiCli", "gemini-cli")
+	system := cmp.Or(r.Abs(r.Setting("GEMINI_CLI_SYSTEM_SETTINGS_PATH")), filepath.Join(folder, "settings.json"))
+	defaults := cmp.Or(r.Abs(r.Setting("GEMINI_CLI_SYSTEM_DEFAULTS_PATH")), filepath.Join(filepath.Dir(system), "system-defaults.json"))
+	r.settings = []layer{
+		r.readLayer(r.Place(inventory.Managed, system)),
+		r.readLayer(r.Place(inventory.User, scan.Under(r.home, "settings.json"))),
+		r.readLayer(r.Place(inventory.Managed, defaults)),
+	}
+	r.project = r.Place(inventory.Project, r.Dir)
+	r.applyTrust(&r.project) // before the project has a say
+	if !r.startsAtHome() {
+		r.settings = slices.Insert(r.settings, 1, r.readLayer(r.project.Below(".gemini", "settings.json")))
+	}
+}
+
+func (r *reader) startsAtHome() bool { return machine.SameFile(r.Dir, userFolder(r.Machine)) }
+
+func (r *reader) readLayer(at scan.Place) layer { return layer{at, r.readVital(at.Source)} }
+
+// readVital reads a file that the host must be able to parse, trusted or not.
+func (r *reader) readVital(path string) source.Node {
+	raw, err := source.Bytes(r.Watch(path))
+	if err != nil {
+		r.Stop(path, err)
+		return source.Node{}
+	}
+	root, err := scan.AsObject(source.ParseJSON(path, raw, source.Comments))
+	switch {
+	case err != nil:
+	case !root.Exists():
+		err = scan.Blank(path)
+	case bytes.HasPrefix(raw, []byte("\ufeff")):
+		err = source.ProblemAt(path, 1, 1, "it starts with a byte-order mark; save it as UTF-8 without one")
+	}
+	r.Stop(path, err)
+	return root
+}
+
+// values returns what each trusted file sets at keys, strongest first.
+func (r *reader) values(keys ...string) []source.Node {
+	var values []source.Node
+	for _, l := range r.settings {
+		if value := l.root.Get(keys...); value.Exists() && l.State == inventory.Active {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+func (r *reader) setting(keys ...string) source.Node { return scan.First(r.values(keys...)...) }
+
+func (r *reader) applyTrust(project *scan.Place) {
+	switch {
+	case r.Setting("GEMINI_RESTRICTED_MODE") == "true", r.Setting("GEMINI_CLI_TRUST_WORKSPACE") == "false":
+		project.Mark(inventory.Rejected, "GEMINI_CLI_TRUST_WORKSPACE or GEMINI_RESTRICTED_MODE makes this folder untrusted")
+	case r.Setting("GEMINI_CLI_TRUST_WORKSPACE") == "true", scan.IsFalse(r.setting("security", "folderTrust", "enabled")):
+	default:
+		if rule := r.trustRule(); !rule.Exists() {
+			project.Mark(inventory.Pending, "Gemini CLI does not trust this folder yet; start it here and accept its trust prompt")
+		} else if rule.Text() == "DO_NOT_TRUST" {
+			project.Mark(inventory.Rejected, r.Display(rule.Path())+" marks this folder as untrusted; change that with /permissions in Gemini CLI")
+		}
+	}
+}
+
+// trustRule returns the longest rule that covers the start folder.
+func (r *reader) trustRule() source.Member {
+	var longest source.Member
+	path := cmp.Or(r.Abs(r.Setting("GEMINI_CLI_TRUSTED_FOLDERS_PATH")), scan.Under(r.home, "trustedFolders.json"))
+	for _, rule := range r.readVital(path).Members() {
+		folder := r.Abs(rule.Name)
+		switch rule.Text() {
+		case "TRUST_FOLDER", "DO_NOT_TRUST":
+		case "TRUST_PARENT":
+			folder = filepath.Dir(filepath.Clean(folder))
+		default:
+			r.Stop(path, rule.Problemf("this trust level is unknown; use TRUST_FOLDER, TRUST_PARENT or DO_NOT_TRUST"))
+			continue
+		}
+		if len(rule.Name) > len(longest.Name) && r.Covers(folder, r.Dir) {
+			longest = rule
+		}
+	}
+	return longest
+}
+
+// projectFolders returns the start folder, and the folders above it in which
+// people expect the host to look as well.
+func (r *reader) projectFolders() []scan.Place {
+	var places []scan.Place
+	for _, dir := range r.Chain() {
+		at := r.project
+		if dir != r.Dir {
+			at.Source, at.State, at.Reason = dir, inventory.Ignored, "Gemini CLI reads only the folder that it starts in; start it in "+dir
+		}
+		if !machine.SameFile(dir, userFolder(r.Machine)) {
+			places = append(places, at)
+		}
+	}
+	return places
+}

@@ -1,0 +1,83 @@
+package opencode
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"capscout/src/internal/host/scan"
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/source"
+)
+
+// definitions returns the agents or the commands, strongest first, from
+// Markdown files and from the config key of that kind. schema says what in a
+// file's frontmatter would stop the host.
+func (r *reader) definitions(kind string, schema func(source.Frontmatter) string) []inventory.Component {
+	var found []inventory.Component
+	switches := map[string]source.Node{}
+	for _, l := range slices.Backward(r.layers) {
+		found = append(found, r.Components(r.Find(l.folders(kind), ".md"), func(file scan.Found) (inventory.Component, error) {
+			return r.readDefinition(file, schema)
+		})...)
+		for _, entry := range slices.Concat(l.config.Get(kind).Members(), l.config.Get(kind+"s").Members()) {
+			fields := entry.Fields()
+			if l.active() {
+				switches[entry.Name] = scan.First(switches[entry.Name], fields["disable"], fields["disabled"])
+			}
+			// Any other entry only adjusts one that is defined elsewhere.
+			if scan.First(fields["description"], fields["prompt"], fields["system"], fields["template"]).Exists() {
+				found = append(found, inventory.Component{Item: l.Holds(entry.Name, l.Source, ""), About: inventory.About{Description: fields["description"].Text()}})
+			}
+		}
+	}
+	r.Shadow(found, kind, map[string]inventory.Item{})
+	for i := range found {
+		if off := switches[found[i].Name]; off.IsTrue() {
+			found[i].Mark(inventory.Disabled, r.SwitchedOff(off))
+		}
+	}
+	return found
+}
+
+func (r *reader) readDefinition(file scan.Found, schema func(source.Frontmatter) string) (inventory.Component, error) {
+	front, err := source.ReadFrontmatter(file.Path)
+	fault := schema(front)
+	if fault != "" {
+		r.reject(file.Place, source.Problemf(file.Path, "%s", fault))
+	}
+	if front.Form == source.Broken {
+		fault = scan.HeaderFault(front)
+	}
+	component := inventory.Component{Item: file.Place.Holds(cmp.Or(front.Text("name"), file.Stem()), file.Path, fault), About: inventory.Describe(front)}
+	tools := front.Section("tools")
+	component.Tools = slices.DeleteFunc(tools.Keys(), func(tool string) bool { return tools.Text(tool) != "true" })
+	if front.Text("disable") == "true" {
+		component.Mark(inventory.Disabled, "its frontmatter has disable: true")
+	}
+	return component, err
+}
+
+// agentSchema catches what an agent copied from Claude Code gets wrong.
+func agentSchema(front source.Frontmatter) string {
+	colour, isHex := strings.CutPrefix(front.Text("color"), "#")
+	isHex = isHex && len(colour) == 6 && scan.Spelt(strings.ToLower(colour), scan.Digits+"abcdef")
+	switch {
+	case front.Has("tools") && !front.IsSection("tools"):
+		return "its tools must map each name to true or false; rewrite them so, or remove the key"
+	case front.Has("color") && !isHex && !slices.Contains(strings.Fields("primary secondary accent success warning error info"), colour):
+		return `its color must be like "#44BA81", or a theme colour such as accent; change or remove it`
+	case front.Has("mode") && !slices.Contains([]string{"subagent", "primary", "all"}, front.Text("mode")):
+		return "its mode is unknown; use subagent, primary or all"
+	}
+	return commandSchema(front)
+}
+
+func commandSchema(front source.Frontmatter) string {
+	for _, key := range []string{"description", "model"} {
+		if front.IsList(key) || front.IsSection(key) {
+			return "its " + key + " must be text; put quotes around it"
+		}
+	}
+	return ""
+}

@@ -1,0 +1,50 @@
+package opencode
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"capscout/src/internal/host/scan"
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/launch"
+	"capscout/src/internal/source"
+)
+
+// plugins returns the modules in the plugin folders and under the plugin key.
+func (r *reader) plugins() []inventory.Plugin {
+	var plugins []inventory.Plugin
+	taken := map[string]bool{}
+	for _, l := range slices.Backward(r.layers) {
+		r.disableBy(&l.Place, "OPENCODE_PURE")
+		for _, at := range l.folders("plugin") {
+			for _, entry := range r.List(at.Source) {
+				if extension := filepath.Ext(entry.Name()); extension == ".js" || extension == ".ts" {
+					plugins = append(plugins, inventory.Plugin{Item: at.Holds(entry.Name(), filepath.Join(at.Source, entry.Name()), "")})
+				}
+			}
+		}
+		for _, spec := range l.config.Get("plugin").Items() {
+			name, version := pluginName(scan.First(scan.OneOrMany(spec)...))
+			plugin := inventory.Plugin{Item: l.Holds(name, l.Source, ""), Version: version}
+			if taken[name] {
+				plugin.Mark(inventory.Shadowed, "a stronger config names this package too")
+			}
+			taken[name] = taken[name] || plugin.State == inventory.Active
+			plugins = append(plugins, plugin)
+		}
+	}
+	return plugins
+}
+
+// pluginName never gives a URL, which may hold a credential.
+func pluginName(spec source.Node) (name, version string) {
+	if pkg, ok := launch.ParsePackage(launch.NPM, spec.Text()); ok {
+		return pkg.Name, pkg.Version
+	}
+	if path := spec.Text(); strings.HasPrefix(path, "file:") || strings.HasPrefix(path, ".") || filepath.IsAbs(path) {
+		return filepath.Base(path), ""
+	}
+	return fmt.Sprintf("the plugin on line %d", spec.Line()), ""
+}
