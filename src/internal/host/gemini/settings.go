@@ -1,7 +1,6 @@
 package gemini
 
 import (
-	"bytes"
 	"cmp"
 	"path/filepath"
 	"slices"
@@ -50,7 +49,7 @@ func (r *reader) readVital(path string) source.Node {
 	case err != nil:
 	case !root.Exists():
 		err = scan.Blank(path)
-	case bytes.HasPrefix(raw, []byte("\ufeff")):
+	case scan.HasMark(raw):
 		err = source.ProblemAt(path, 1, 1, "it starts with a byte-order mark; save it as UTF-8 without one")
 	}
 	r.Stop(path, err)

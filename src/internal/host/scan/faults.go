@@ -9,10 +9,12 @@ import (
 
 // HeaderFault says why a header is missing or unreadable, if it is.
 func HeaderFault(front source.Frontmatter) string {
-	switch front.Form {
-	case source.Missing:
+	switch {
+	case front.UTF16:
+		return "it is saved as UTF-16; save it as UTF-8"
+	case front.Form == source.Missing:
 		return "it has no frontmatter; open the file with a name and a description between two --- lines"
-	case source.Broken:
+	case front.Form == source.Broken:
 		return "its frontmatter is not YAML; check its quotes, brackets and indentation"
 	}
 	return ""

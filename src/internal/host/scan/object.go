@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"bytes"
 	"fmt"
 
 	"capscout/src/internal/inventory"
@@ -31,6 +32,9 @@ func AsObject(root source.Node, err error) (source.Node, error) {
 func Blank(path string) error {
 	return source.ProblemAt(path, 1, 1, "it is blank; write {} in it, or remove it")
 }
+
+// HasMark reports whether a file starts with UTF-8's byte-order mark.
+func HasMark(raw []byte) bool { return bytes.HasPrefix(raw, []byte("\ufeff")) }
 
 // First returns the first of the values that is there.
 func First(values ...source.Node) source.Node {

@@ -1,0 +1,14 @@
+package main
+
+import (
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"capscout/src/internal/host/hosttest"
+)
+
+// loads HOST prints what that host would load. The end-to-end suite runs the
+// scripts of the codex, gemini, copilot and opencode areas again, and there
+// this verb also asks the real host; so those use no other verb of ours.
+func init() {
+	commands["loads"] = func(ts *testscript.TestScript, _ bool, args []string) { hosttest.Loads(ts, args[0]) }
+}
