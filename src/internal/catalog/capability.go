@@ -52,6 +52,7 @@ type Rule struct {
 	Unless     Words      `toml:"unless"` // words that make it another tool
 	In         Words      `toml:"in"`     // fields in which the name means this
 	NotIn      Words      `toml:"not_in"` // fields in which it means something else
+	Named      bool       `toml:"named"`  // siblings alone do not show a field of In
 	Else       Confidence `toml:"else"`   // when nothing shows any of those fields
 	Confidence Confidence `toml:"confidence"`
 

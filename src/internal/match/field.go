@@ -36,6 +36,7 @@ type evidence struct {
 	field  *field
 	direct int
 	points int    // from siblings and hints in the alias
+	hinted bool   // by the alias
 	named  string // the word behind the strongest direct evidence
 	clues  []string
 }
@@ -61,6 +62,9 @@ func (e evidence) String() string {
 // that the rule wants.
 func (r *rule) settle(s *server, t *tool, used span) (catalog.Confidence, string) {
 	pro, contra := s.strongest(r.in, t, used), s.strongest(r.notIn, t, used)
+	if r.Named && pro.direct == 0 && !pro.hinted {
+		pro = evidence{}
+	}
 	switch {
 	case !pro.exists() && !contra.exists() && r.Else == catalog.Low:
 		return r.Else, "nothing shows what kind of server this is"
@@ -101,7 +105,7 @@ func (s *server) shows(f *field) evidence {
 	}
 	var marks, signs []string
 	if at := s.name.cover(f.hints) | s.name.cover(f.marks); at != 0 {
-		marks = append(marks, s.name.spell(at))
+		marks, e.hinted = append(marks, s.name.spell(at)), true
 	}
 	for term, spelling := range s.terms {
 		if f.marks.has(term) {

@@ -51,8 +51,9 @@ type phrase struct {
 
 // hit is a term found in a name.
 type hit struct {
-	term int
-	at   span
+	term   int
+	at     span
+	plural bool
 }
 
 // cover returns where the terms of set stand.
@@ -121,9 +122,9 @@ func (l *lexicon) read(name string) phrase {
 		for last := first; last < min(first+maxTermWords, len(p.words)); last++ {
 			length += len(p.words[last])
 			at := before(last+1) &^ before(first)
-			l.note(&p, rest[:length], at)
+			l.note(&p, rest[:length], at, false)
 			for _, singular := range singulars(rest[:length]) {
-				l.note(&p, singular, at)
+				l.note(&p, singular, at, true)
 			}
 		}
 		rest = rest[len(word):]
@@ -131,9 +132,9 @@ func (l *lexicon) read(name string) phrase {
 	return p
 }
 
-func (l *lexicon) note(p *phrase, key string, at span) {
+func (l *lexicon) note(p *phrase, key string, at span, plural bool) {
 	if term, ok := l.terms[key]; ok {
-		p.hits, p.known = append(p.hits, hit{term, at}), p.known|at
+		p.hits, p.known = append(p.hits, hit{term, at, plural}), p.known|at
 	}
 }
 

@@ -49,11 +49,11 @@ func (f fit) explain(t *tool) string {
 
 // apply tries each verb in the name with each object.
 func (r *rule) apply(s *server, t *tool) (best fit) {
-	verbs := t.places(r.verb)
+	verbs := t.places(r.verb, false) // "posts" and "queries" are nouns
 	if len(verbs) == 0 {
 		return best
 	}
-	for _, object := range t.places(r.object) {
+	for _, object := range t.places(r.object, true) {
 		for _, verb := range verbs {
 			if f := r.judge(s, t, verb, object); rank(f.confidence) > rank(best.confidence) {
 				best = f
@@ -64,12 +64,12 @@ func (r *rule) apply(s *server, t *tool) (best fit) {
 }
 
 // places lists where the terms of set stand. For no set there is one empty place.
-func (p phrase) places(set *termSet) (places []span) {
+func (p phrase) places(set *termSet, plurals bool) (places []span) {
 	if set == nil {
 		return []span{0}
 	}
 	for _, hit := range p.hits {
-		if set.has(hit.term) {
+		if set.has(hit.term) && (plurals || !hit.plural) {
 			places = append(places, hit.at)
 		}
 	}
@@ -88,7 +88,10 @@ func (r *rule) judge(s *server, t *tool, verb, object span) fit {
 	}
 	f := fit{verb: verb, object: object, doubt: doubt}
 	f.confidence, f.setting = r.settle(s, t, used)
-	if f.confidence != "" && (doubt != 0 || r.Confidence == catalog.Low) {
+	switch {
+	case f.confidence == catalog.Low && doubt != 0: // two doubts make it implausible
+		return fit{}
+	case f.confidence != "" && (doubt != 0 || r.Confidence == catalog.Low):
 		f.confidence = catalog.Low
 	}
 	return f
@@ -102,8 +105,11 @@ func (r *rule) weighOthers(t *tool, verb, object, products span) (doubt span, fi
 	used := verb | object
 	actions, conjunctions := t.cover(r.actions), t.cover(r.conjunctions)
 	alternatives := actions & (conjunctions<<1 | conjunctions>>1) // create_or_update
-	strange := before(len(t.words)) &^ (used | products | alternatives | conjunctions | t.label |
-		t.cover(r.harmless) | t.cover(r.filler) | t.cover(r.prepositions))
+	strange := before(len(t.words)) &^ (used | products | alternatives | conjunctions | t.label | t.numbers |
+		t.cover(r.harmless) | t.cover(r.prepositions))
+	for _, filler := range t.places(r.filler, false) { // search_tool, but not search_tools
+		strange &^= filler
+	}
 
 	lead := before(used.first()) &^ t.prefix
 	between := before(used.end()) &^ before(used.first()) &^ used
@@ -113,10 +119,10 @@ func (r *rule) weighOthers(t *tool, verb, object, products span) (doubt span, fi
 	}
 
 	switch {
-	case strange&actions&(lead|between) != 0:
+	case strange&actions&(lead|between|after) != 0:
 		return 0, false
 	case verb == 0 || object == 0: // a lone word means little, so every other one counts
-		doubt, fits = strange&^t.prefix, r.open || strange&after == 0
+		doubt, fits = (strange|t.label&after)&^t.prefix, r.open || strange&after == 0
 	case verb < object:
 		// In add_label_to_issue, the issue is only where the label goes.
 		indirect := t.cover(r.prepositions) & between &^ (verb << 1)

@@ -21,8 +21,9 @@ type server struct {
 type tool struct {
 	inventory.Tool
 	phrase
-	prefix span // words that it shares with all its siblings, or with the alias
-	label  span // words that only name the server, and numbers
+	prefix  span // words that it shares with all its siblings, or with the alias
+	label   span // words that only name the server
+	numbers span
 }
 
 // readServers takes a toolset apart by upstream server.
@@ -55,7 +56,7 @@ func (m *Matcher) upstreamOf(t tool, aggregator bool) string {
 		return ""
 	}
 	opening := ^t.known & 1
-	for _, at := range t.places(m.products) {
+	for _, at := range t.places(m.products, false) {
 		if at&1 != 0 {
 			opening |= at
 		}
@@ -76,7 +77,7 @@ func (l *lexicon) study(s *server, maker string) {
 				t.label |= at &^ t.known
 			}
 			if isNumber(word) {
-				t.label |= at
+				t.numbers |= at
 			}
 		}
 		for _, hit := range t.hits {
