@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"path"
 	"slices"
 
 	"capscout/src/internal/stack"
@@ -28,7 +29,7 @@ func technologyRows(technologies []stack.Technology, all bool) [][]Cell {
 		id := technology.ID
 		for _, evidence := range technology.Evidence {
 			where := evidence.File
-			if evidence.Signal != evidence.File {
+			if evidence.Signal != evidence.File && evidence.Signal != path.Base(evidence.File) {
 				where += ": " + evidence.Signal
 			}
 			if more := len(technology.Evidence) - 1; more > 0 && !all {

@@ -20,11 +20,13 @@ func resolveAliases(manifests []*manifest) {
 	}
 	referred := map[*manifest]bool{}
 	for _, m := range manifests {
+		expanded := map[use]bool{} // or a bundle would be copied for each mention
 		for i, u := range m.uses {
 			if owner, declared := lookUp(byScope, m.file, u); owner != nil {
-				referred[owner] = true
-				m.uses[i].text = ""
-				m.addAtMost(u.strength, declared)
+				if !expanded[u] {
+					m.addAtMost(u.strength, declared)
+				}
+				referred[owner], expanded[u], m.uses[i].text = true, true, ""
 			}
 		}
 	}

@@ -73,6 +73,8 @@ func extractorByName(dir, base string) extractor {
 		return readChart
 	case "settings.py":
 		return readDjangoSettings
+	case "phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml":
+		return readPHPUnit
 	case "database.php":
 		return when(isNamed(dir, "config"), readLaravelDatabase)
 	}
@@ -120,6 +122,8 @@ func yamlFormat(dir, stem string) format {
 	case strings.HasSuffix(dir, "templates/"): // not YAML until it is rendered
 	case stem == "compose", strings.HasPrefix(stem, "compose."), strings.HasPrefix(stem, "docker-compose"):
 		return format{extract: readCompose}
+	case strings.Contains(stem, "compose"): // its anchors may fill the head
+		return format{extract: readInfrastructure}
 	case stem == "kustomization":
 		return format{extract: readKustomization}
 	case stem == "serverless":

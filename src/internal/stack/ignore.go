@@ -32,6 +32,11 @@ func parseIgnores(content, folder string, parent *ignoreFile) *ignoreFile {
 		if glob == "" || line[0] == '#' {
 			continue
 		}
+		// The library reads [!a] as Go does, and lets a/** match a itself.
+		line = strings.ReplaceAll(line, "[!", "[^")
+		if strings.HasSuffix(line, "/**") {
+			line += "/*"
+		}
 		rule := ignoreRule{
 			pattern:  gitignore.ParsePattern(line, nil),
 			suffix:   glob[strings.LastIndexAny(glob, `/*?]\`)+1:],
@@ -48,19 +53,24 @@ func parseIgnores(content, folder string, parent *ignoreFile) *ignoreFile {
 // excludes lets the last rule of the nearest file win, as git does.
 func (f *ignoreFile) excludes(path string, isFolder bool) bool {
 	for ; f != nil; f = f.parent {
-		parts := strings.Split(path[len(f.folder):], "/")
 		for _, rule := range slices.Backward(f.rules) {
-			if !strings.HasSuffix(path, rule.suffix) || rule.depth != 0 && rule.depth != len(parts) {
+			if !strings.HasSuffix(path, rule.suffix) {
 				continue
 			}
-			subject := parts
-			if !rule.anchored {
-				subject = parts[len(parts)-1:]
-			}
-			if result := rule.pattern.Match(subject, isFolder); result != gitignore.NoMatch {
+			if result := rule.match(path[len(f.folder):], isFolder); result != gitignore.NoMatch {
 				return result == gitignore.Exclude
 			}
 		}
 	}
 	return false
+}
+
+func (r ignoreRule) match(path string, isFolder bool) gitignore.MatchResult {
+	if !r.anchored {
+		return r.pattern.Match([]string{path[strings.LastIndexByte(path, '/')+1:]}, isFolder)
+	}
+	if r.depth != 0 && r.depth != strings.Count(path, "/")+1 {
+		return gitignore.NoMatch
+	}
+	return r.pattern.Match(strings.Split(path, "/"), isFolder)
 }

@@ -2,6 +2,7 @@ package stack
 
 import (
 	"iter"
+	"os"
 	"path"
 	"strings"
 
@@ -98,4 +99,9 @@ func unquote(s string) string { return strings.Trim(s, "\"' \t\r\n") }
 func readText(file string) (string, error) {
 	raw, err := source.BytesUpTo(file, maxManifestSize)
 	return source.Decode(raw), err
+}
+
+func exists(file string) bool {
+	_, err := os.Stat(file)
+	return err == nil
 }

@@ -14,6 +14,15 @@ type pattern struct {
 type patterns struct {
 	plain map[string][]pattern
 	globs []pattern
+	edges []edges // of each glob
+}
+
+// edges is the bytes that a glob starts and ends with. Every file's name meets
+// every marker's glob, and comparing these first rules most out.
+type edges struct{ first, last byte }
+
+func (e edges) allow(name string) bool {
+	return (e.first == name[0] || e.first == '*') && (e.last == name[len(name)-1] || e.last == '*')
 }
 
 func (ps *patterns) add(technology, list string) {
@@ -23,6 +32,7 @@ func (ps *patterns) add(technology, list string) {
 		if strings.Contains(name, "*") {
 			p.parts = strings.Split(name, "*")
 			ps.globs = append(ps.globs, p)
+			ps.edges = append(ps.edges, edges{name[0], name[len(name)-1]})
 			continue
 		}
 		if ps.plain == nil {
@@ -41,9 +51,12 @@ func parsePatterns(list string) *patterns {
 func (ps *patterns) matching(names ...string) []pattern {
 	var found []pattern
 	for _, name := range names {
+		if name == "" {
+			continue
+		}
 		found = append(found, ps.plain[name]...)
-		for i := range ps.globs {
-			if ps.globs[i].matches(name) {
+		for i, edges := range ps.edges {
+			if edges.allow(name) && ps.globs[i].matches(name) {
 				found = append(found, ps.globs[i])
 			}
 		}

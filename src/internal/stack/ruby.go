@@ -50,7 +50,7 @@ func gemGroupStrength(tokens []token) Strength {
 func (m *manifest) addGem(tokens []token, strength Strength) {
 	for i, t := range tokens {
 		method := t.text[strings.LastIndexByte(t.text, '.')+1:]
-		if t.quoted || method != "gem" && !(strings.HasPrefix(method, "add_") && strings.HasSuffix(method, "dependency")) {
+		if t.quoted || !slices.Contains([]string{"gem", "add_dependency", "add_runtime_dependency", "add_development_dependency"}, method) {
 			continue
 		}
 		if method == "add_development_dependency" {

@@ -43,6 +43,24 @@ func readLaravelDatabase(m *manifest) error {
 	return nil
 }
 
+func readPHPUnit(m *manifest) error {
+	type setting struct {
+		Name  string `xml:"name,attr"`
+		Value string `xml:"value,attr"`
+	}
+	var config struct {
+		Env    []setting `xml:"php>env"`
+		Server []setting `xml:"php>server"`
+	}
+	err := m.xml(&config)
+	for _, s := range append(config.Env, config.Server...) {
+		if s.Name == "DB_CONNECTION" {
+			m.addDriver(s.Value, Medium)
+		}
+	}
+	return err
+}
+
 // readDatabaseSettings reads by line, because Rails' file is a template.
 func readDatabaseSettings(m *manifest) error {
 	for key, value := range yamlLines(m.content) {

@@ -3,6 +3,7 @@ package stack
 import (
 	"errors"
 	"fmt"
+	"io"
 	"iter"
 	"strings"
 
@@ -13,8 +14,23 @@ import (
 
 // yaml decodes the first document into value.
 func (m *manifest) yaml(value any) error {
-	err := yaml.Unmarshal([]byte(m.content), value)
-	if err == nil {
+	return m.yamlProblem(yaml.Unmarshal([]byte(m.content), value))
+}
+
+// visitYAML is visitKeys for every document.
+func (m *manifest) visitYAML(visit func(key string, value *yaml.Node)) error {
+	decoder := yaml.NewDecoder(strings.NewReader(m.content))
+	for {
+		var document yaml.Node
+		if err := decoder.Decode(&document); err != nil {
+			return m.yamlProblem(err)
+		}
+		visitKeys(&document, visit)
+	}
+}
+
+func (m *manifest) yamlProblem(err error) error {
+	if err == nil || errors.Is(err, io.EOF) {
 		return nil
 	}
 	// The library's own words may quote a value, so only its position is kept.

@@ -1,0 +1,97 @@
+package stack
+
+import (
+	"strings"
+	"testing"
+
+	"capscout/src/internal/catalog"
+	"capscout/src/internal/source"
+)
+
+// fuzzFormats feeds the same text to each file's extractor, and on through
+// alias resolution and matching. Line ends must make no difference.
+func fuzzFormats(f *testing.F, files []string, seeds ...string) {
+	for _, seed := range seeds {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, content string) {
+		for _, file := range files {
+			found := technologiesIn(t, file, content)
+			if strings.ContainsAny(content, "\r\\") {
+				continue
+			}
+			if saved := technologiesIn(t, file, strings.ReplaceAll(content, "\n", "\r\n")); saved != found {
+				t.Errorf("%s gives %q, but %q with CRLF", file, found, saved)
+			}
+		}
+	})
+}
+
+func technologiesIn(t *testing.T, file, content string) string {
+	m := &manifest{file: file, path: file, content: content}
+	if err := formatOf(file).extract(m); err != nil && source.AsProblem("", err).Source != file {
+		t.Errorf("the error does not name %s: %v", file, err)
+	}
+	resolveAliases([]*manifest{m})
+	s := &scan{signals: newSignals(), found: findings{}}
+	for _, u := range m.uses {
+		if u.strength < Weak || u.strength > Strong {
+			t.Errorf("%s gives %q the strength %d", file, u.text, u.strength)
+		}
+		s.record(file, u)
+	}
+	var ids []string
+	for _, technology := range s.found.ranked() {
+		ids = append(ids, technology.ID)
+	}
+	return strings.Join(ids, " ")
+}
+
+func FuzzPythonRequirements(f *testing.F) {
+	fuzzFormats(f, []string{"requirements.txt", "setup.py", "setup.cfg", "settings.py"},
+		"celery[redis]>=5 ; python_version>'3'\n    # via -r a.in\n-e git+https://example.com/a#egg=pymongo\n",
+		"setup(install_requires=['boto3'], extras_require={'db': [\"psycopg\"]})\nE = 'django.db.backends.mysql'",
+		"[options]\ninstall_requires =\n  redis\n")
+}
+
+func FuzzGradle(f *testing.F) {
+	fuzzFormats(f, []string{"build.gradle", "libs.versions.toml"},
+		"dependencies {\n implementation('org.postgresql:postgresql:1') { exclude group: 'a.b', name: 'c' }\n api(libs.a.b) /* x */\n}",
+		"[libraries]\na = \"redis.clients:jedis:1\"\n[bundles]\nb = [\"a\"]\n")
+}
+
+func FuzzGemfile(f *testing.F) {
+	fuzzFormats(f, []string{"Gemfile"}, "group :test do\n gem 'pg', require: false # x\nend\ns.add_dependency(%q<redis>)\n")
+}
+
+func FuzzDockerfile(f *testing.F) {
+	fuzzFormats(f, []string{"Dockerfile"},
+		"ARG I=redis\nFROM --platform=x ${I}:7 AS a\nRUN apk add \\\n 'postgresql' && pip install boto3\nRUN <<EOF\npecl install mongodb\nEOF\n")
+}
+
+func FuzzInfrastructure(f *testing.F) {
+	fuzzFormats(f, []string{"main.tf", "main.bicep", "schema.prisma", "web.yaml.erb", "config/database.yml", "config/database.php", "paket.dependencies"},
+		"resource \"aws_db_instance\" \"a\" {\n engine = \"postgres\"\n}\nresource a 'Microsoft.Sql/servers@1' = {}\nprovider = \"mysql\"",
+		"apiVersion: apps/v1\nkind: Deployment\n- image: ${A:-redis}:{{ x }}\n---\nadapter: sqlite3\nnuget Npgsql\nenv('DB_CONNECTION', 'pgsql')")
+}
+
+func FuzzNodeVersion(f *testing.F) {
+	f.Add("npm:@scope/name@^1")
+	f.Fuzz(func(t *testing.T, version string) {
+		installed := installedPackage("key", version)
+		if installed != "key" && !strings.Contains(version, installed) {
+			t.Errorf("%q comes from neither the key nor %q", installed, version)
+		}
+		newSignals().hits(name{catalog.NPM, installed})
+	})
+}
+
+func FuzzIgnoreFile(f *testing.F) {
+	f.Add("*.log\n!/a/**\n[Bb]in/\n\\#x \n", "a/b/c.log")
+	f.Fuzz(func(t *testing.T, content, file string) {
+		parseIgnores(content, "", nil).excludes(file, true)
+		if parseIgnores(content+"\n!keep", "", nil).excludes(file+"/keep", false) {
+			t.Errorf("the last rule did not win for %q", file)
+		}
+	})
+}
