@@ -53,7 +53,7 @@ func (a Audit) notLoaded(server inventory.Server) []Finding {
 	severity, fix := Warning, ""
 	switch server.State {
 	case inventory.Pending:
-		severity, fix = Info, "Restart "+server.Host.Title()+" in this folder, and say yes when it asks."
+		severity, fix = Info, "Restart "+server.Host.Title()+" in this folder, and approve it there if you trust it."
 	case inventory.Rejected:
 		severity, fix = Info, "To be asked again, take its name out of disabledMcpjsonServers, or run: claude mcp reset-project-choices"
 	case inventory.Blocked:

@@ -9,15 +9,17 @@ import (
 // The rules about who else can see a server's credentials and traffic.
 
 func (a Audit) inlineSecret(server inventory.Server) []Finding {
-	severity, fix := Warning, ""
+	severity, revoke := Warning, ""
 	if server.Scope == inventory.Project {
-		severity, fix = Error, " If the file was ever committed, revoke the credential."
+		severity, revoke = Error, " If the file was ever committed, revoke the credential."
 	}
 	var findings []Finding
 	for _, site := range server.Launch.InlineSecrets() {
-		findings = append(findings, finding("inline-secret", severity, server,
-			"Export it as a variable, and write "+placeholder(server, cmp.Or(site.Variable, "NAME"))+" in its place."+fix,
-			"A credential is written out in %s", site.Place)...)
+		fix := "Export it as a variable, and write " + placeholder(server, cmp.Or(site.Variable, "NAME")) + " in its place."
+		if site.OnCommandLine {
+			fix = "Export it as a variable, and pass that in the entry's env, under the name that the server documents."
+		}
+		findings = append(findings, finding("inline-secret", severity, server, fix+revoke, "A credential is written out in %s", site.Place)...)
 	}
 	return findings
 }

@@ -85,7 +85,7 @@ func (a Audit) unpinned(server inventory.Server) []Finding {
 		return nil
 	}
 	fix := a.pinning(server, "")
-	if advisories := a.Advisories.For(pkg); len(advisories.All()) > 0 {
+	if advisories := a.Advisories.For(pkg); len(advisories.Malicious) > 0 || advisories.Successor() != "" {
 		fix = a.replacement(server, advisories.Successor()) // pinning would only keep the bad package
 	}
 	return finding("unpinned", Warning, server, fix, "%s names no exact version, so each start may run code that nobody has reviewed", server.Summary)

@@ -9,33 +9,32 @@ import (
 
 // SecretSite says where in an entry a secret sits, and never what it is.
 type SecretSite struct {
-	Place    string // such as "env API_KEY" or "argument 3"
-	Variable string // the variable that holds it, or could
+	Place         string // such as "env API_KEY" or "argument 3"
+	Variable      string // the variable that holds it, or could
+	OnCommandLine bool
 }
 
 // InlineSecrets finds the credentials that are written out in the entry.
 func (s Spec) InlineSecrets() []SecretSite {
 	d := s.definition()
 	var sites []SecretSite
-	check := func(place, name, value string) {
+	check := func(name, value string, site SecretSite) {
 		if d.Dialect.IsCredential(name, value) {
-			sites = append(sites, SecretSite{Place: place})
+			sites = append(sites, site)
 		}
 	}
-	check("the command", "", d.Command)
+	check("", d.Command, SecretSite{Place: "the command", OnCommandLine: true})
 	for i, arg := range d.Args {
-		check(fmt.Sprintf("argument %d", i+1), d.flagBefore(i), arg)
+		check(d.flagBefore(i), arg, argumentSite(i, ""))
 	}
 	for _, key := range slices.Sorted(maps.Keys(d.Env)) {
-		if d.Dialect.IsCredential(key, d.Env[key]) {
-			sites = append(sites, SecretSite{Place: "env " + maskKey(key), Variable: leadingName(maskKey(key))})
-		}
+		check(key, d.Env[key], SecretSite{Place: "env " + maskKey(key), Variable: leadingName(maskKey(key))})
 	}
 	if d.Dialect.IsCredential("", d.URL) || hasTokenInPath(s.url().Path) {
 		sites = append(sites, SecretSite{Place: "the URL"})
 	}
 	for _, key := range slices.Sorted(maps.Keys(d.Headers)) {
-		check("header "+maskKey(key), key, d.Headers[key])
+		check(key, d.Headers[key], SecretSite{Place: "header " + maskKey(key)})
 	}
 	return sites
 }
@@ -52,11 +51,15 @@ func (s Spec) SecretsInArgs() []SecretSite {
 			words := nameWords(r.name)
 			aboutSecret := len(words) > 0 && listed(aboutWords, words[len(words)-1])
 			if namesSecret(r.name) || namesConnection(r.name) || inSlot && !aboutSecret {
-				sites = append(sites, SecretSite{Place: fmt.Sprintf("argument %d", i+1), Variable: r.name})
+				sites = append(sites, argumentSite(i, r.name))
 			}
 		}
 	}
 	return sites
+}
+
+func argumentSite(i int, variable string) SecretSite {
+	return SecretSite{Place: fmt.Sprintf("argument %d", i+1), Variable: variable, OnCommandLine: true}
 }
 
 // flagBefore returns the flag whose value argument i would be.
