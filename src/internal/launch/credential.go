@@ -18,10 +18,10 @@ var patterns = sync.OnceValue(func() credentialPatterns {
 	return credentialPatterns{
 		token: regexp.MustCompile(`(?:^|[^\w-])((?:gh[pousr]_|github_pat_|glpat-|glsa_|sk-|[sr]k_(?:live|test)_|xox[abeps]-|npm_|pypi-|hf_|re_|sbp_|ntn_|lin_api_|sntry[su]_|pcsk_|tvly-|ctx7sk-|figd_|dop_v1_)[\w-]{20,}` +
 			`|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{35}|eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]+|-----BEGIN [A-Z ]*PRIVATE KEY)`),
-		userinfo:   regexp.MustCompile(`(?:://[^\s/:@]*|^\w+):([^\s/]+)@(?:[\w.\[\x00-]+(?:[:/?,]|$)|tcp\()`),
-		assignment: regexp.MustCompile(`(?:^|[\s;&?{,"'=])([\w.-]+)["']?\s*(?:=|:\s|:["'])\s*["']?((?i:bearer |basic |token |apikey )?[^\s"'&;,=]+)`),
+		userinfo:   regexp.MustCompile(`://[^\s/:@]*:([^\s/]+)@|^\w+:(\S+)@tcp\(`),
+		assignment: regexp.MustCompile(`(?:^|[\s;&?{,"'])([\w.-]+)["']?\s*[=:]\s*["']?((?i:bearer |basic |token |apikey )?[^\s"'&;,?]+)`),
 		scheme:     regexp.MustCompile(`(?i)^(?:bearer|basic|token|apikey|sentry-bearer)(?:\s+|$)`),
-		standIn:    regexp.MustCompile(`(?i)^[<\[{%$]|^(?:your|my|insert|enter|put|paste|replace|change)[-_ ]?(?:me|with|your|api|token|key|secret|password|[a-z]+[-_ ](?:api|token|key|access|personal))|your[-_ ]|[-_ ]here$|xxx|\*\*\*|\.\.\.|placeholder|^(?:todo|redacted|dummy)$`),
+		standIn:    regexp.MustCompile(`(?i)^[<\[{%]|^\$(?:[{(]|(?-i:[A-Z_][A-Z0-9_]*)$)|^(?:your|my|insert|enter|put|paste|replace|change)[-_ ]?(?:me|with|your|api|token|key|secret|password|[a-z]+[-_ ](?:api|token|key|access|personal))|your[-_ ]|[-_ ]here$|xxx|\*\*\*|\.\.\.|placeholder|^(?:todo|redacted|dummy)$|^(?-i:PASSWORD|TOKEN|SECRET)$`),
 		harmless:   regexp.MustCompile(`(?i)^(?:true|false|yes|no|on|off|none|null|auto|oauth2?|jwt|required|optional|enabled|disabled|\d{1,5})$|^(?:[.~]*[/\\]|[a-z]:[/\\]|[a-z][\w+.-]*://|arn:)|\.(?:json|pem|key|p12|p8|txt|ya?ml|toml|env|crt|pub)$`),
 		nameWord:   regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`),
 	}
@@ -71,13 +71,16 @@ func secretSlots(name, value string) []string {
 		slots = append(slots, value)
 	}
 	for _, match := range patterns().userinfo.FindAllStringSubmatch(value, -1) {
-		if !strings.Contains(value, "@sha256:") {
-			slots = append(slots, match[1])
-		}
+		slots = append(slots, match[1]+match[2])
 	}
 	for _, match := range patterns().assignment.FindAllStringSubmatch(value, -1) {
-		if namesSecret(match[1]) {
-			slots = append(slots, match[2])
+		key, assigned := match[1], match[2]
+		// Assignments nest once, as in --env=KEY=value.
+		if innerKey, inner, nested := strings.Cut(assigned, "="); nested && !namesSecret(key) && isVariableName(innerKey) {
+			key, assigned = innerKey, inner
+		}
+		if namesSecret(key) {
+			slots = append(slots, assigned)
 		}
 	}
 	return slots

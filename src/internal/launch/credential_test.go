@@ -1,0 +1,38 @@
+package launch
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestIsCredential(t *testing.T) {
+	// Assembled here, so that no scanner takes this file for a leak.
+	token := "ghp" + "_" + strings.Repeat("a1B2", 9)
+	credentials := [][2]string{
+		{"GITHUB_PAT", "s3cr3t"}, {"apiKey", "abcdef"}, {"X-API-Key", "abcdef"}, {"--password", "hunter2"},
+		{"STRIPE_SECRET_KEY", "abcdef"}, {"AWS_SECRET_ACCESS_KEY", "ab/cd+ef"}, {"REDIS_PWD", "abcdef"}, {"API_KEY_PROD", "abcdef"},
+		{"Authorization", "Basic dTpw"}, {"X-Custom", "Bearer abcdef"}, {"Cookie", "session=abcdef"},
+		{"ANY", token}, {"", "--opt=" + token}, {"", "--api-key=abcdef"}, {"", "--env=API_KEY=abcdef"}, {"-e", "DB_PASSWORD=abcdef"},
+		{"DSN", "postgres://app:abcdef@db:5432/x"}, {"URL", "redis://:abcdef@db"}, {"", "app:abcdef@tcp(db)/x"},
+		{"CONN", "Server=db;User Id=sa;Password=abcdef;"}, {"HEADERS", `{"Authorization": "Bearer abcdef"}`},
+		{"--header", "Authorization:Bearer abcdef"}, {"", "https://h.test/?a=1&token=abcdef"}, {"DB_PASSWORD", "12345678"},
+	}
+	lookalikes := [][2]string{
+		{"API_KEY", ""}, {"API_KEY", "${API_KEY}"}, {"API_KEY", "${API_KEY:-}"}, {"API_KEY", "$API_KEY"}, {"API_KEY", "${input:key}"},
+		{"API_KEY", "<your key>"}, {"API_KEY", "YOUR_API_KEY"}, {"TOKEN", "your-token-here"}, {"TOKEN", "changeme"}, {"TOKEN", "ghp_" + strings.Repeat("x", 36)},
+		{"TOKEN", "op://vault/item/field"}, {"Authorization", "Bearer ${TOKEN}"}, {"Authorization", "Sentry-Bearer ${TOKEN}"},
+		{"TOKEN_FILE", "token"}, {"SSH_KEY", "~/.ssh/id"}, {"TLS_KEY", `C:\keys\a`}, {"CREDENTIALS", "creds.json"},
+		{"AUTH_PORT", "8080"}, {"AUTH", "true"}, {"AUTH_MODE", "oauth"}, {"TOKEN_URL", "https://h.test/token"}, {"MAX_TOKENS", "128000"},
+		{"PUBLIC_KEY", "abcdef"}, {"JIRA_PROJECT_KEY", "ENG"}, {"AWS_ACCESS_KEY_ID", "${ID}"}, {"KEYBOARD", "dvorak"}, {"AUTHOR", "someone"}, {"--no-auth", "serve"},
+		{"DSN", "postgres://app:${PASSWORD}@db/x"}, {"DSN", "postgres://app@db:5432/x"}, {"DSN", "postgres://USER:PASSWORD@HOST/x"},
+		{"", "@scope/token@1.2.3"}, {"", "image:1@sha256:abcdef"}, {"", "task-management-assistant-server"}, {"", "https://h.test:443/@scope/name"},
+		{"", "npm:pkg@1"}, {"", "vault/secret:1.2"},
+	}
+	for want, cases := range map[bool][][2]string{true: credentials, false: lookalikes} {
+		for _, pair := range cases {
+			if got := Braced.IsCredential(pair[0], pair[1]); got != want {
+				t.Errorf("IsCredential(%q, %q) = %t", pair[0], pair[1], got)
+			}
+		}
+	}
+}
