@@ -65,17 +65,17 @@ func mode(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// repeat COUNT FILE TEXT writes a file COUNT times, with # in its name replaced
-// by the number; with no # it writes TEXT that many times into one file.
+// repeat COUNT FILE TEXT writes a file COUNT times, with % in its name replaced
+// by the number; with no % it writes TEXT that many times into one file.
 func repeat(ts *testscript.TestScript, _ bool, args []string) {
 	count, err := strconv.Atoi(args[0])
 	ts.Check(err)
 	content := []byte(strings.ReplaceAll(args[2], `\n`, "\n"))
-	if !strings.Contains(args[1], "#") {
+	if !strings.Contains(args[1], "%") {
 		content, count = bytes.Repeat(content, count), 1
 	}
 	for i := range count {
-		path := ts.MkAbs(strings.ReplaceAll(args[1], "#", strconv.Itoa(i)))
+		path := ts.MkAbs(strings.ReplaceAll(args[1], "%", strconv.Itoa(i)))
 		ts.Check(os.MkdirAll(filepath.Dir(path), 0o755))
 		ts.Check(os.WriteFile(path, content, 0o644))
 	}

@@ -22,6 +22,11 @@ type announced struct {
 	Alerts   []string           `json:"alerts"` // hashes
 }
 
+// equal tells an empty snapshot from none, which marks a first session.
+func (a announced) equal(other announced) bool {
+	return maps.Equal(a.Snapshot, other.Snapshot) && (a.Snapshot == nil) == (other.Snapshot == nil) && slices.Equal(a.Alerts, other.Alerts)
+}
+
 func startSession(c *call) error {
 	quiet := !slices.Contains([]string{"", "0"}, c.machine.Setting("CAPSCOUT_QUIET"))
 	if !quiet {
@@ -50,7 +55,7 @@ func startSession(c *call) error {
 	var announceErr error
 	// After its first build the launcher replays the event, and nobody hears.
 	heard := c.machine.Setting("CAPSCOUT_REPLAY") == ""
-	if heard && (!maps.Equal(now.Snapshot, last.Snapshot) || !slices.Equal(now.Alerts, last.Alerts)) {
+	if heard && !now.equal(last) {
 		announceErr = c.data.Save(announcedPath, &now)
 	}
 	return cmp.Or(announceErr, c.exportPath(path), c.noteSession(inv))

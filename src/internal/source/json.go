@@ -58,28 +58,6 @@ func ParseJSON(path string, raw []byte, syntax Syntax) (Node, error) {
 	return Node{file: &file{path, content}, value: root, line: 1 + strings.Count(content[:root.Index], "\n")}, nil
 }
 
-// checkNesting guards the recursive parsers against a stack overflow.
-func checkNesting(path, content string) error {
-	depth := 0
-	for i := 0; i < len(content); i++ {
-		switch content[i] {
-		case '"':
-			for i++; i < len(content) && content[i] != '"' && content[i] != '\n'; i++ {
-				if content[i] == '\\' {
-					i++
-				}
-			}
-		case '{', '[':
-			if depth++; depth > MaxNesting {
-				return problemAtOffset(path, content, i, "nested deeper than the limit of %d levels; flatten it", MaxNesting)
-			}
-		case '}', ']':
-			depth = max(depth-1, 0)
-		}
-	}
-	return nil
-}
-
 // blankExtensions overwrites comments, and trailing commas where allowed, with
 // spaces, so that every position stays true.
 func blankExtensions(path, content string, syntax Syntax) (string, error) {
