@@ -16,22 +16,40 @@ func (p *Page) Plan(plan edit.Plan) {
 		p.Verbatim(2, map[byte]Style{'+': Good, '-': Bad}[line[0]], line)
 	}
 	p.Gap()
-	p.stakes(plan)
+	if plan.Companion != nil {
+		p.Text(0, "It needs "+plan.Companion.Path+" beside it, with this content:")
+		p.Verbatim(2, Good, plan.Companion.Content)
+		p.Gap()
+	}
+	p.risk(plan)
+	for _, warning := range plan.Warnings {
+		p.Styled(0, Notice, "Warning: "+warning)
+	}
 	p.variables(plan)
 }
 
-// ConsentPrompt is Plan for the host's permission dialog, which has less room.
+// ConsentPrompt is Plan for Claude Code's permission dialog, which wraps long
+// lines but hides all after the ninth. So each part takes one line.
 func (p *Page) ConsentPrompt(plan edit.Plan) {
 	p.Text(0, p.planTitle(plan)+"?")
+	p.Text(0, edit.OneLine(text.Name(plan.Server), plan.Entry))
 	if plan.Action == edit.Upgrade {
+		var replaced []string
 		for line := range strings.Lines(plan.Diff) {
 			if line[0] == '-' {
-				p.Text(0, "Was: "+strings.Trim(line[1:], " ,\n"))
+				replaced = append(replaced, strings.TrimSpace(line[1:]))
 			}
 		}
+		p.Text(0, "In place of: "+strings.TrimSuffix(strings.Join(replaced, " "), ","))
 	}
-	p.Verbatim(0, Normal, edit.OneLine(text.Name(plan.Server), plan.Entry))
-	p.stakes(plan)
+	p.risk(plan)
+	if len(plan.Warnings) > 0 {
+		p.Text(0, "Warning: "+strings.Join(plan.Warnings, " "))
+	}
+	if plan.Companion != nil {
+		lines := strings.FieldsFunc(plan.Companion.Content, func(r rune) bool { return r == '\n' })
+		p.Text(0, "It also writes "+plan.Companion.Path+": "+strings.Join(lines, " ↵ "))
+	}
 }
 
 func (p *Page) planTitle(plan edit.Plan) string {
@@ -44,20 +62,9 @@ func (p *Page) planTitle(plan edit.Plan) string {
 	return fmt.Sprintf(format, text.Name(plan.Server), plan.File)
 }
 
-// stakes is all that a yes agrees to besides the entry.
-func (p *Page) stakes(plan edit.Plan) {
-	if plan.Companion != nil {
-		p.Text(0, "It needs "+plan.Companion.Path+" beside it, with this content:")
-		p.Verbatim(2, Good, plan.Companion.Content)
-	}
+func (p *Page) risk(plan edit.Plan) {
 	if plan.Risk != "" {
-		p.Text(0, fmt.Sprintf("Risk: %s. %s", plan.Risk, plan.RiskNote))
-	}
-	if plan.Action == edit.Add {
-		p.Text(0, "A server runs code in your session, with your permissions.")
-	}
-	for _, warning := range plan.Warnings {
-		p.Styled(0, Notice, "Warning: "+warning)
+		p.Text(0, fmt.Sprintf("Risk: %s. %s A server runs code in your session, with your permissions.", plan.Risk, plan.RiskNote))
 	}
 }
 
