@@ -13,6 +13,7 @@ import (
 
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
+	"capscout/src/internal/machine"
 	"capscout/src/internal/text"
 )
 
@@ -109,7 +110,16 @@ func (v visit) objection(named bool) string {
 }
 
 func (v visit) toInsist() string {
-	return "to go ahead, run " + v.machine.Command("tools", "--probe", text.Name(v.server.Name))
+	return "to go ahead, run " + Command(v.machine, v.server.Host, text.Name(v.server.Name))
+}
+
+// Command is the line that probes a host's servers, or only the named ones.
+func Command(m machine.Machine, host machine.Host, named ...string) string {
+	args := append([]string{"tools", "--probe"}, named...)
+	if running, _ := m.RunningHost(); host != cmp.Or(running, machine.Claude) {
+		args = append(args, "--host", string(host))
+	}
+	return m.Command(args...)
 }
 
 // runsAny looks at every word, since a program may stand behind a runner or in

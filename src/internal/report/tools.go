@@ -7,6 +7,7 @@ import (
 
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
+	"capscout/src/internal/probe"
 	"capscout/src/internal/text"
 )
 
@@ -98,12 +99,8 @@ func (p *Page) nextToolSource(view ToolsView) {
 		p.Text(0, "The session's own tool list was not found. Pipe in the mcp__ names that you see:")
 		p.Verbatim(2, Normal, p.Machine.Command("tools", "--from", "-"))
 	case slices.ContainsFunc(view.Sets, func(set inventory.Toolset) bool { return !set.Known() }):
-		args := []string{"tools", "--probe"}
-		if view.Host != machine.Claude {
-			args = append(args, "--host", string(view.Host))
-		}
 		p.Text(0, "To start the active servers and ask them:")
-		p.Verbatim(2, Normal, p.Machine.Command(args...))
+		p.Verbatim(2, Normal, probe.Command(p.Machine, view.Host))
 	}
 }
 
