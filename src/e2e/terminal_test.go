@@ -5,6 +5,7 @@ package e2e
 import (
 	"crypto/rand"
 	"os/exec"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -49,6 +50,13 @@ func (term *Terminal) tmux(args ...string) string {
 func (term *Terminal) Screen() string {
 	term.w.t.Helper()
 	return term.tmux("capture-pane", "-p", "-J")
+}
+
+// Resize narrows the terminal, and waits for Claude Code to redraw its rules.
+func (term *Terminal) Resize(columns int) {
+	term.w.t.Helper()
+	term.tmux("resize-window", "-x", strconv.Itoa(columns))
+	term.Wait("\n" + strings.Repeat("─", columns) + "\n")
 }
 
 // Wait waits until the screen shows one of texts, and returns the screen.
