@@ -8,13 +8,14 @@ import (
 
 // capabilityFlags are shared by resolve, choose and which.
 type capabilityFlags struct {
+	hostFlag
 	configFlag
 	Inventory string `help:"Use the servers in this mcp-inventory.json instead of this machine's." placeholder:"FILE"`
 }
 
 func (f capabilityFlags) resolver(a *app) (*resolve.Resolver, error) {
-	loadout := host.Read(a.machine, host.Default(a.machine))
-	resolver, problems, err := resolve.Request{Machine: a.machine, Data: a.data, Loadout: loadout, Config: f.Config, Inventory: f.Inventory}.Gather()
+	loadout := host.Read(a.machine, f.chosen(a.machine))
+	resolver, problems, err := resolve.Request{Machine: a.machine, Data: a.data, Loadout: loadout, Config: f.Config, Inventory: f.Inventory, Patient: true}.Gather()
 	if f.Inventory == "" {
 		a.warn(loadout.Warnings...)
 	}

@@ -39,10 +39,14 @@ func startSession(c *call) error {
 	now := announced{Snapshot: last.Snapshot}
 	r := reply{WatchPaths: inv.Watch}
 	r.Notice, now.Alerts = c.alerts(inv, last.Alerts)
+	var gaps []string
+	if !quiet {
+		gaps = c.gaps(inv)
+	}
 	tell := func(savedAt string) {
 		if !quiet {
 			now.Snapshot = inv.Snapshot()
-			r.Context = briefing{inventory: inv, changes: changesSince(last.Snapshot, now.Snapshot), path: savedAt}.String()
+			r.Context = briefing{inventory: inv, changes: changesSince(last.Snapshot, now.Snapshot), notes: gaps, path: savedAt}.String()
 		}
 		c.answer(r)
 	}

@@ -107,11 +107,11 @@ func (s *server) shows(f *field) evidence {
 	if at := s.name.cover(f.hints) | s.name.cover(f.marks); at != 0 {
 		marks, e.hinted = append(marks, s.name.spell(at)), true
 	}
-	for term, spelling := range s.terms {
-		if f.marks.has(term) {
-			marks = append(marks, spelling)
-		} else if f.signs.has(term) || f.names.has(term) {
-			signs = append(signs, spelling)
+	for _, use := range s.uses {
+		if f.marks.has(use.term) {
+			marks = append(marks, use.spelling)
+		} else if f.signs.has(use.term) || f.names.has(use.term) {
+			signs = append(signs, use.spelling)
 		}
 	}
 	if points := markPoints*len(marks) + len(signs); points >= quorum+min(len(s.tools)/largeServer, 1) {

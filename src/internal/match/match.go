@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"slices"
 
 	"capscout/src/internal/catalog"
@@ -118,8 +119,7 @@ func (s *server) cast(role string, rules []*rule) (best player) {
 		if !r.Plays(role) {
 			continue
 		}
-		for i := range s.tools {
-			t := &s.tools[i]
+		for t := range s.using(cmp.Or(r.object, r.verb)) {
 			if p := (player{t, r.apply(s, t), place}); p.fit.confidence != "" && p.beats(best) {
 				best = p
 			}

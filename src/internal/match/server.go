@@ -1,6 +1,7 @@
 package match
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -14,8 +15,15 @@ type server struct {
 	upstream string
 	name     phrase // the alias, and the words that open every tool's name
 	tools    []tool
-	terms    map[int]string // every term in the tools' names, as first spelled
+	uses     []use
 	evidence map[*field]evidence
+}
+
+// use is a term, and the tools that have it in their names.
+type use struct {
+	term     int
+	spelling string
+	tools    []*tool
 }
 
 type tool struct {
@@ -34,7 +42,7 @@ func (m *Matcher) readServers(source Source) []*server {
 		t := tool{Tool: given, phrase: m.read(given.Name)}
 		upstream := m.upstreamOf(t, source.Aggregator)
 		if byUpstream[upstream] == nil {
-			byUpstream[upstream] = &server{alias: source.Alias, upstream: upstream, terms: map[int]string{}, evidence: map[*field]evidence{}}
+			byUpstream[upstream] = &server{alias: source.Alias, upstream: upstream, evidence: map[*field]evidence{}}
 			servers = append(servers, byUpstream[upstream])
 		}
 		byUpstream[upstream].tools = append(byUpstream[upstream].tools, t)
@@ -80,9 +88,31 @@ func (l *lexicon) study(s *server, maker string) {
 				t.numbers |= at
 			}
 		}
+	}
+	s.indexTerms()
+}
+
+func (s *server) indexTerms() {
+	places := map[int]int{}
+	for i := range s.tools {
+		t := &s.tools[i]
 		for _, hit := range t.hits {
-			if _, seen := s.terms[hit.term]; !seen {
-				s.terms[hit.term] = t.spell(hit.at)
+			place, seen := places[hit.term]
+			if !seen {
+				place, places[hit.term] = len(s.uses), len(s.uses)
+				s.uses = append(s.uses, use{term: hit.term, spelling: t.spell(hit.at)})
+			}
+			s.uses[place].tools = append(s.uses[place].tools, t)
+		}
+	}
+}
+
+// using yields the tools with a term of set in their names, once for each.
+func (s *server) using(set *termSet) iter.Seq[*tool] {
+	return func(yield func(*tool) bool) {
+		for _, use := range s.uses {
+			if set.has(use.term) && slices.ContainsFunc(use.tools, func(t *tool) bool { return !yield(t) }) {
+				return
 			}
 		}
 	}

@@ -25,9 +25,9 @@ func (r *Resolver) holds(choice config.Choice) bool {
 	case config.ExistingServer:
 		return len(choice.Picks) > 0 && !slices.ContainsFunc(choice.Picks, func(saved config.Pick) bool {
 			pick := choice.Pick(saved.Role)
-			reason, unknown := r.obstacle(pick)
+			reason, _ := r.obstacle(pick)
 			// A connector shows itself only once the session is under way.
-			return reason != "" && (!unknown || !isConnector(pick.Alias))
+			return reason != "" && !isConnector(pick.Alias)
 		})
 	}
 	return false

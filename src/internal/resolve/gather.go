@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"capscout/src/internal/catalog"
@@ -22,6 +23,7 @@ type Request struct {
 	Loadout   inventory.Loadout
 	Config    string // another plugin's config.json, if any
 	Inventory string // a file whose servers stand in for the Loadout's, if any
+	Patient   bool   // wait a moment for a session that has only just begun
 }
 
 // Gather reads the choices, the tools and the definitions. It starts nothing
@@ -32,7 +34,11 @@ func (q Request) Gather() (*Resolver, source.Problems, error) {
 		return nil, nil, err
 	}
 	if q.Inventory == "" {
-		s.Toolsets = probe.Known(q.Machine, q.Data, q.Loadout)
+		survey := probe.Begin(q.Machine, q.Data, q.Loadout)
+		if q.Patient {
+			survey.AwaitSession()
+		}
+		s.Toolsets = survey.Toolsets()
 	} else if s.Toolsets, err = probe.ReadExport(q.Machine.Abs(q.Inventory)); err != nil {
 		return nil, nil, err
 	}
@@ -52,13 +58,28 @@ func (q Request) Gaps() []string {
 	if len(s.Config.Choices) == 0 {
 		return nil
 	}
-	s.Toolsets = probe.Known(q.Machine, q.Data, q.Loadout)
+	s.Toolsets = probe.Known(q.Machine, q.Data, chosenServers(q.Loadout, s.Config))
 	r := New(s)
 	if r.choicesHold() {
 		return nil
 	}
 	r.Capabilities, _ = catalog.LoadCapabilities(q.definitions(), s.Servers) // resolve shows the problems
 	return r.gaps()
+}
+
+// chosenServers spares reading the tools of servers that no choice can mean.
+func chosenServers(loadout inventory.Loadout, choices config.Config) inventory.Loadout {
+	chosen := map[string]bool{}
+	for _, choice := range choices.Choices {
+		if choice.Via == config.AddServer { // it may have been added under any name
+			return loadout
+		}
+		for _, alias := range choice.Aliases() {
+			chosen[inventory.ToolAlias(alias)] = true
+		}
+	}
+	loadout.Servers = slices.DeleteFunc(slices.Clone(loadout.Servers), func(s inventory.Server) bool { return !chosen[inventory.ToolAlias(s.Name)] })
+	return loadout
 }
 
 func (q Request) choices() (s Situation, err error) {

@@ -55,7 +55,7 @@ func (r *Resolver) Resolve(names ...string) (Plan, error) {
 			capabilities = append(capabilities, c)
 		}
 	}
-	plan := Plan{Unknown: []UnknownServer{}, Learn: r.remedy("tools", "--probe"), HandOff: newHandOff()}
+	plan := Plan{Unknown: []UnknownServer{}, Learn: r.Machine.Command("tools", "--probe"), HandOff: newHandOff()}
 	for _, set := range r.Toolsets {
 		if !set.Known() {
 			plan.Unknown = append(plan.Unknown, UnknownServer{set.Alias, set.Unavailable})

@@ -116,7 +116,7 @@ func (r *Resolver) obstacle(pick config.Pick) (reason string, unknown bool) {
 	switch _, listed := findTool(set, pick.Tool); {
 	case pick.Alias == "":
 		return "config.json names no server for the role " + pick.Role, false
-	case !present && isConnector(pick.Alias):
+	case !present && isConnector(pick.Alias) && !r.sawSession():
 		return "the tools of " + alias + " are not yet known: only a session that has this connector shows them", true
 	case !present:
 		return r.absence(pick.Alias), false
@@ -125,7 +125,7 @@ func (r *Resolver) obstacle(pick config.Pick) (reason string, unknown bool) {
 	case !reachable(set):
 		return "the server " + alias + " failed to connect", false
 	case !set.Known():
-		return "the tools of " + alias + " are not yet known", true
+		return "the tools of " + alias + " are not yet known (" + set.Unavailable + ")", true
 	case pick.Tool == "":
 		return "the server " + alias + " has no tool for the role " + pick.Role, false
 	case !listed:
@@ -138,7 +138,14 @@ func (r *Resolver) absence(alias string) string {
 	if i := slices.IndexFunc(r.Loadout.Servers, func(s inventory.Server) bool { return s.Name == alias && s.State != inventory.Shadowed }); i >= 0 {
 		return fmt.Sprintf("the server %s is %s here", text.Name(alias), r.Loadout.Servers[i].State)
 	}
+	if isConnector(alias) {
+		return "the connector " + text.Name(alias) + " is not in this session"
+	}
 	return "the server " + text.Name(alias) + " is not in this project"
+}
+
+func (r *Resolver) sawSession() bool {
+	return slices.ContainsFunc(r.Toolsets, func(set inventory.Toolset) bool { return set.Origin == inventory.FromSession })
 }
 
 func reachable(set inventory.Toolset) bool {

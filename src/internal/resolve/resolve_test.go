@@ -1,0 +1,48 @@
+package resolve
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"capscout/src/internal/catalog"
+	"capscout/src/internal/inventory"
+)
+
+// toolsets makes servers of fifty tools from words that the rules care about,
+// so that far more of them match than real ones would.
+func toolsets(servers int) []inventory.Toolset {
+	random := rand.New(rand.NewPCG(1, 2))
+	pick := func(words string) string {
+		list := strings.Fields(words)
+		return list[random.IntN(len(list))]
+	}
+	sets := make([]inventory.Toolset, servers)
+	for i := range sets {
+		product := pick("gmail slack todoist gcal postgres github hubspot qdrant brave acme widgets")
+		sets[i].Alias = fmt.Sprintf("%s-%d", product, i)
+		for range 50 {
+			name := product + "_" + pick("create send search get list update delete run") +
+				pick("_ _bulk_ _project_ _weekly_") + pick("email message task event issue contact query document invoice reports")
+			sets[i].Tools = append(sets[i].Tools, inventory.Tool{Name: name})
+		}
+	}
+	return sets
+}
+
+// BenchmarkResolve includes parsing the definitions and compiling their rules.
+func BenchmarkResolve(b *testing.B) {
+	servers, _ := catalog.LoadServers("")
+	for _, count := range []int{100, 1000} {
+		b.Run(fmt.Sprintf("servers=%d/tools=%d", count, count*50), func(b *testing.B) {
+			s := Situation{Toolsets: toolsets(count), Servers: func() catalog.Servers { return servers }, Offers: func() map[string]string { return nil }}
+			for b.Loop() {
+				s.Capabilities, _ = catalog.LoadCapabilities(nil, s.Servers)
+				if plan, err := New(s).Resolve(); err != nil || !plan.Capabilities[0].Available {
+					b.Fatal("email-send was not resolved", err)
+				}
+			}
+		})
+	}
+}
