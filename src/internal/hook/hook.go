@@ -33,6 +33,8 @@ func handlerFor(name string) (handler, bool) {
 		"file-changed":  {"FileChanged", refreshOnChange},
 		"init":          {"UserPromptExpansion", followInit},
 		"gate":          {"PreToolUse", gate},
+		"agent":         {"PreToolUse", guardAgent},
+		"tool-failed":   {"PostToolUseFailure", explainFailure},
 	}[name]
 	return found, ok
 }

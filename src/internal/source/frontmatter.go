@@ -106,7 +106,7 @@ func (f Frontmatter) List(key string) []string {
 	items := strings.Split(f.Text(key), ",")
 	if node := f.fields[key]; node.Kind == yaml.SequenceNode {
 		for _, item := range node.Content {
-			if item.Kind == yaml.MappingNode && len(item.Content) == 2 && item.Content[1].Value != "" {
+			if item.Kind == yaml.MappingNode && len(item.Content) > 0 {
 				items = append(items, item.Content[0].Value+":"+item.Content[1].Value) // "cli: gh", meant as cli:gh
 			}
 			items = append(items, item.Value)
@@ -201,7 +201,7 @@ func repair(header string) string {
 	var repaired strings.Builder
 	for line := range strings.Lines(header) {
 		key, value, _ := strings.Cut(line, ": ")
-		if isKey(key) && strings.ContainsAny(value, ":{}[]*&#!|>%@`") {
+		if isKey(key) && (strings.Contains(value, ": ") || strings.ContainsAny(value, "{}[]*&#!|>%@`")) {
 			if _, ok := parseFields(line); !ok {
 				line = key + ": " + strconv.Quote(strings.TrimSpace(value)) + "\n"
 			}

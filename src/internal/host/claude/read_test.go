@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
@@ -65,6 +67,18 @@ func TestManagedServersAreReadFromEachSystemsOwnFolder(t *testing.T) {
 			t.Errorf("%s: got %v", system, servers)
 		}
 	}
+}
+
+func TestAStateFileCaughtHalfWrittenIsReadAgain(t *testing.T) {
+	m, write := scratch(t)
+	const whole = `{"mcpServers": {"db": {"command": "x"}}}`
+	write(".claude.json", whole[:20])
+	synctest.Test(t, func(t *testing.T) {
+		time.AfterFunc(tornReadPause/2, func() { write(".claude.json", whole) })
+		if loadout := Read(m); len(loadout.Servers) != 1 || len(loadout.Warnings) > 0 {
+			t.Errorf("got %v and warnings %v", loadout.Servers, loadout.Warnings)
+		}
+	})
 }
 
 func TestOffersNamesAMarketplaceForEachListedPlugin(t *testing.T) {

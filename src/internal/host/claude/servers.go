@@ -65,7 +65,7 @@ func (r *reader) decide(servers []inventory.Server) {
 	for i := range servers {
 		server := &servers[i]
 		if rejection := approvals.rejected[server.Name]; rejection.Exists() && server.Scope == inventory.Project {
-			server.Mark(inventory.Rejected, "disabledMcpjsonServers in "+r.Display(rejection.Path())+" lists it; take it off that list to use it")
+			server.Mark(inventory.Rejected, "it was declined; to use it, take it off disabledMcpjsonServers in "+r.Display(rejection.Path()))
 		}
 		if disabled[server.Name].Exists() {
 			server.Mark(inventory.Disabled, "switched off for this project; switch it on in /mcp")

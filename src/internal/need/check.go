@@ -1,0 +1,159 @@
+package need
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"capscout/src/internal/catalog"
+	"capscout/src/internal/host/claude"
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/machine"
+	"capscout/src/internal/probe"
+	"capscout/src/internal/resolve"
+	"capscout/src/internal/store"
+	"capscout/src/internal/text"
+)
+
+// Checker answers for one host in one folder. What only some needs depend on
+// is read when the first of them asks.
+type Checker struct {
+	machine  machine.Machine
+	loadout  inventory.Loadout
+	toolsets func() []inventory.Toolset
+	servers  func() catalog.Servers
+	offers   func() map[string]string
+	resolver func() (*resolve.Resolver, error)
+}
+
+// NewChecker starts nothing and writes nothing. Faults in the user's
+// definitions are left to propose and resolve, which show them.
+func NewChecker(m machine.Machine, data store.Folder, loadout inventory.Loadout) *Checker {
+	return &Checker{
+		machine:  m,
+		loadout:  loadout,
+		toolsets: sync.OnceValue(func() []inventory.Toolset { return probe.Known(m, data, loadout) }),
+		offers:   sync.OnceValue(func() map[string]string { return claude.Offers(m) }),
+		servers: sync.OnceValue(func() catalog.Servers {
+			servers, _ := catalog.LoadServers(data.Path(catalog.UserServersFile))
+			return servers
+		}),
+		resolver: sync.OnceValues(func() (*resolve.Resolver, error) {
+			resolver, _, err := resolve.Request{Machine: m, Data: data, Loadout: loadout}.Gather()
+			return resolver, err
+		}),
+	}
+}
+
+// Cover checks each need once, in the order given.
+func (c *Checker) Cover(needs []Need) (Coverage, error) {
+	coverage := Coverage{Status: Ready, Needs: []Result{}}
+	seen := map[Need]bool{}
+	for _, n := range needs {
+		if seen[n] {
+			continue
+		}
+		seen[n] = true
+		result, err := c.Check(n)
+		if err != nil {
+			return Coverage{}, err
+		}
+		if coverage.Needs = append(coverage.Needs, result); !result.Met {
+			coverage.Status = Blocked
+		}
+	}
+	return coverage, nil
+}
+
+// Check answers one need. Only a capability can give an error: one that nothing
+// defines, or saved choices that cannot be read.
+func (c *Checker) Check(n Need) (result Result, err error) {
+	switch n.Kind {
+	case CLI:
+		result = c.Program(n.Name, c.machine.Dir)
+	case MCP:
+		result = c.server(n.Name)
+	case Plugin:
+		result = c.plugin(n.Name)
+	case Skill, Agent:
+		result = c.component(n)
+	case Capability:
+		result, err = c.capability(n.Name)
+	}
+	result.Need = n
+	return result, err
+}
+
+func (c *Checker) capability(name string) (Result, error) {
+	resolver, err := c.resolver()
+	if err != nil {
+		return Result{}, err
+	}
+	answer, err := resolver.Which(name)
+	switch {
+	case err != nil:
+		return Result{}, err
+	case answer.Available:
+		return met(provider(answer)), nil
+	}
+	result := unmet(answer.Reason, "Run", answer.Remedy)
+	plan, err := resolver.Resolve(name)
+	// An unsure match may be right, though nobody has confirmed it.
+	result.Unknown = answer.Unknown || !answer.Saved && err == nil && len(plan.Capabilities[0].Candidates) > 0
+	return result, err
+}
+
+func provider(answer resolve.Answer) string {
+	switch tools := slices.Sorted(maps.Values(answer.Tools)); {
+	case len(tools) > 0:
+		return strings.Join(tools, ", ")
+	case answer.Plugin != "":
+		return "the plugin " + text.Name(answer.Plugin)
+	}
+	return string(answer.Via)
+}
+
+// absent is for what no file names. That proves nothing while a config file
+// gives a warning and not one server, as one that cannot be read does.
+func (c *Checker) absent(result Result) Result {
+	for _, warning := range c.loadout.Warnings {
+		read := slices.ContainsFunc(c.loadout.Servers, func(s inventory.Server) bool { return s.Source == warning.Source })
+		if !read && slices.Contains(c.loadout.Watch, warning.Source) {
+			result.Detail += ", but " + c.machine.Display(warning.Source) + " cannot be read"
+			return result.doubtful()
+		}
+	}
+	return result
+}
+
+// nearest picks, of the entries that fit a need, the one closest to use.
+func nearest[E inventory.Entry](entries []E, fits func(E) bool) (found E, ok bool) {
+	order := []inventory.State{
+		inventory.Active, inventory.Pending, inventory.Disabled, inventory.Rejected,
+		inventory.Blocked, inventory.Invalid, inventory.Shadowed, inventory.Ignored,
+	}
+	for _, entry := range entries {
+		if fits(entry) && (!ok || slices.Index(order, entry.Common().State) < slices.Index(order, found.Common().State)) {
+			found, ok = entry, true
+		}
+	}
+	return found, ok
+}
+
+// unusable explains something that is configured and not in use. Where its
+// plugin is at fault, that is what to mend.
+func (c *Checker) unusable(item inventory.Item) Result {
+	if owner, ok := nearest(c.loadout.Plugins, func(p inventory.Plugin) bool { return p.Name == item.Plugin }); ok && owner.State != inventory.Active {
+		return c.plugin(owner.Name)
+	}
+	state := text.Name(item.Name) + " is " + string(item.State)
+	cause, remedy, hasRemedy := strings.Cut(item.Reason, "; ")
+	if !hasRemedy {
+		remedy = "change that, or do without it"
+	}
+	first, size := utf8.DecodeRuneInString(remedy)
+	return unmet(state+" ("+c.machine.Display(item.Source)+"): "+cause, string(unicode.ToUpper(first))+remedy[size:], "")
+}

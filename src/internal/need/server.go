@@ -1,0 +1,141 @@
+package need
+
+import (
+	"slices"
+	"strings"
+
+	"capscout/src/internal/catalog"
+	"capscout/src/internal/host/claude"
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/machine"
+	"capscout/src/internal/text"
+)
+
+// connectorMark starts the tool alias of a claude.ai account connector.
+const connectorMark = "claude_ai_"
+
+// server is met by a server of that name, a plugin's or an account's included,
+// or by one under any name that does the job of the catalog's.
+func (c *Checker) server(name string) Result {
+	if i := slices.IndexFunc(c.toolsets(), func(set inventory.Toolset) bool { return isLive(set) && answersTo(set.Alias, name) }); i >= 0 {
+		return met(text.Name(c.toolsets()[i].Alias) + ", connected in this session")
+	}
+	server, configured := c.configuredServer(name)
+	switch {
+	case configured && c.starts(server):
+		return c.startedServer(server)
+	case c.mayBeConnector(name):
+		return unmet("it may be an account connector, which no file shows", "Check that it is connected, in /mcp", "").doubtful()
+	case !configured:
+		return c.absent(c.serverToAdd(name))
+	case server.State == inventory.Pending && server.Plugin == "" && server.Host == machine.Claude:
+		return unmet(text.Name(server.Name)+" awaits approval", "Restart Claude Code here, and approve "+text.Name(server.Name)+" when it asks", "")
+	}
+	return c.unusable(server.Item)
+}
+
+func (c *Checker) starts(server inventory.Server) bool {
+	return server.State == inventory.Active || server.Host == machine.Claude && claude.Starts(c.machine, server)
+}
+
+func isLive(set inventory.Toolset) bool {
+	seen := set.Origin == inventory.FromSession || set.Origin == inventory.FromNames
+	return seen && set.Connection != inventory.Failed && set.Connection != inventory.NeedsSignIn
+}
+
+func isConnector(name string) bool {
+	return strings.HasPrefix(plain(name), connectorMark)
+}
+
+// mayBeConnector also takes a part of the name of one that the session knows.
+func (c *Checker) mayBeConnector(name string) bool {
+	return isConnector(name) || slices.ContainsFunc(c.toolsets(), func(set inventory.Toolset) bool {
+		return isConnector(set.Alias) && strings.Contains(strings.TrimPrefix(plain(set.Alias), connectorMark), plain(name))
+	})
+}
+
+func plain(name string) string {
+	return strings.ReplaceAll(strings.ToLower(inventory.ToolAlias(name)), "-", "_")
+}
+
+// answersTo compares names as tools spell them, with or without what the host
+// puts before a plugin's server or a connector.
+func answersTo(alias, name string) bool {
+	short := strings.TrimPrefix(plain(alias), connectorMark)
+	if parts := strings.SplitN(alias, ":", 3); len(parts) == 3 && parts[0] == "plugin" {
+		short = plain(parts[2])
+	}
+	return plain(name) == plain(alias) || plain(name) == short
+}
+
+// configuredServer also finds the entry that stands in for a duplicate.
+func (c *Checker) configuredServer(name string) (inventory.Server, bool) {
+	named, found := nearest(c.loadout.Servers, func(s inventory.Server) bool { return answersTo(s.Name, name) })
+	if found && c.starts(named) {
+		return named, true
+	}
+	known, inCatalog := c.servers().Find(name)
+	return nearest(c.loadout.Servers, func(s inventory.Server) bool {
+		return answersTo(s.Name, name) || inCatalog && known.CoveredByNamed(s.Name, s.Launch) ||
+			named.State == inventory.Shadowed && s.Launch.Duplicate(c.machine) == named.Launch.Duplicate(c.machine)
+	})
+}
+
+func (c *Checker) startedServer(server inventory.Server) Result {
+	name := text.Name(server.Name)
+	switch set, _ := c.toolset(server.Name); set.Connection {
+	case inventory.Failed:
+		return unmet(name+" failed to connect in this session", "Find the cause, then reconnect it in /mcp", c.machine.Remedy("/mcp-doctor", "doctor"))
+	case inventory.NeedsSignIn:
+		return unmet(name+" needs sign-in", "Sign in to it", "/mcp")
+	}
+	return met(name + " (" + string(server.Scope) + ")")
+}
+
+func (c *Checker) toolset(alias string) (inventory.Toolset, bool) {
+	i := slices.IndexFunc(c.toolsets(), func(set inventory.Toolset) bool { return set.Alias == alias })
+	if i < 0 {
+		return inventory.Toolset{}, false
+	}
+	return c.toolsets()[i], true
+}
+
+func (c *Checker) serverToAdd(name string) Result {
+	host := c.loadout.Host
+	_, inCatalog := c.servers().Find(name)
+	detail, add := "no such server is configured", string(host)+" mcp add"
+	switch {
+	case inCatalog && host == machine.Claude:
+		return unmet(detail, "Add the server, then restart Claude Code", c.machine.Remedy("/mcp-discover "+name, "add", name))
+	case inCatalog:
+		return unmet(detail, "Add the server with "+add+"; for a pinned entry, run", c.machine.Command("propose", name))
+	}
+	detail += text.DidYouMean(name, append(inventory.Names(c.loadout.Servers, inventory.Active, inventory.Pending), c.servers().IDs()...))
+	if !catalog.IsPlainName(name) {
+		return unmet(detail, "Add a server of this name with "+add, "")
+	}
+	return unmet(detail, "Add a server of this name with "+add+", or search the catalog", c.machine.Remedy("/mcp-discover "+name, "propose", name))
+}
+
+// LacksTool reports whether an MCP tool that an agent lists, as mcp__server,
+// mcp__server__* or mcp__server__tool, is known not to be there.
+func (c *Checker) LacksTool(listed string) bool {
+	alias, isMCP := strings.CutPrefix(listed, "mcp__")
+	if !isMCP || isConnector(alias) || strings.HasPrefix(alias, "*") {
+		return false
+	}
+	offers := func(set inventory.Toolset) bool {
+		tool, belongs := strings.CutPrefix(listed+"__", inventory.ToolPrefix(set.Alias))
+		if !belongs || !isLive(set) && c.awaitsApproval(set.Alias) {
+			return false
+		}
+		return tool == "" || strings.Contains(tool, "*") || !set.Known() ||
+			slices.ContainsFunc(set.Tools, func(t inventory.Tool) bool { return inventory.QualifiedTool(set.Alias, t.Name) == listed })
+	}
+	return !slices.ContainsFunc(c.toolsets(), offers)
+}
+
+func (c *Checker) awaitsApproval(name string) bool {
+	server, configured := nearest(c.loadout.Servers, func(s inventory.Server) bool { return s.Name == name })
+	return configured && !c.starts(server)
+}

@@ -1,0 +1,71 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"capscout/src/internal/need"
+	"capscout/src/internal/text"
+)
+
+// Coverage shows each need, and then the steps that are left.
+func (p *Page) Coverage(coverage need.Coverage) {
+	var rows [][]Cell
+	for _, result := range coverage.Needs {
+		rows = append(rows, []Cell{needMark(result), {Text: result.Need.String()}, {result.Detail, Faint}})
+	}
+	p.Table(0, rows)
+	steps := 0
+	for _, result := range coverage.Needs {
+		if result.Met {
+			continue
+		}
+		if steps++; steps == 1 {
+			p.Heading("Setup")
+		}
+		p.Text(2, result.Need.String()+": "+result.Advice)
+		p.Verbatim(4, Strong, result.Command)
+	}
+	p.Gap()
+	style := Bad
+	if coverage.Status == need.Ready {
+		style = Good
+	}
+	p.Styled(0, style, string(coverage.Status)+" ("+needsMet(coverage)+")")
+}
+
+// CoverageMarkdown is Coverage as a section of a report.
+func (p *Page) CoverageMarkdown(coverage need.Coverage) {
+	p.line(0, "## Capability coverage\n")
+	p.line(0, "Status: **"+string(coverage.Status)+"** ("+needsMet(coverage)+")")
+	if len(coverage.Needs) > 0 {
+		p.line(0, "\n| Need | Status | Detail | Setup |\n|---|---|---|---|")
+	}
+	for _, result := range coverage.Needs {
+		setup := text.Markdown(result.Setup)
+		if result.Command != "" && !strings.ContainsAny(result.Command, "`|") { // either would end the code span
+			setup = text.Markdown(result.Advice) + ": `" + text.Printable(result.Command) + "`"
+		}
+		p.line(0, fmt.Sprintf("| %s | %s | %s | %s |", text.Markdown(result.Need.String()), needMark(result).Text, text.Markdown(result.Detail), setup))
+	}
+}
+
+func needMark(result need.Result) Cell {
+	switch {
+	case result.Met:
+		return Cell{"met", Good}
+	case result.Unknown:
+		return Cell{"unsure", Notice}
+	}
+	return Cell{"missing", Bad}
+}
+
+func needsMet(coverage need.Coverage) string {
+	met := 0
+	for _, result := range coverage.Needs {
+		if result.Met {
+			met++
+		}
+	}
+	return fmt.Sprintf("%d of %s met", met, text.Count(len(coverage.Needs), "need"))
+}
