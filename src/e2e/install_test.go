@@ -90,6 +90,14 @@ func TestASourceCheckoutBuildsBehindItsFirstSession(t *testing.T) {
 	}
 }
 
+func TestASourceCheckoutBuildsWithNoHome(t *testing.T) {
+	t.Parallel()
+	w := NewWorld(t)
+	w.AddGo()
+	delete(w.Env, "HOME")
+	Contains(t, "discover", w.Must("sh", checkoutDir+"/bin/capscout", "discover", "--json"), `"go": true`)
+}
+
 func TestAnUpdateFromAGitURLNeverRunsTheOldBinary(t *testing.T) {
 	t.Parallel()
 	w := NewWorld(t)

@@ -189,3 +189,10 @@ func TestWithNoUsableHomeTheBuildGoesToAPrivateFolder(t *testing.T) {
 		})
 	}
 }
+
+func TestACacheFolderOfTheUsersChoiceServesGoTooWhenThereIsNoHome(t *testing.T) {
+	r := newRig(t)
+	r.env = append(r.env, "HOME=", "XDG_CACHE_HOME="+r.dir+"/chosen")
+	r.ran(r.run(), "one")
+	r.contains(r.noted("go-env"), "GOMODCACHE="+r.dir+"/chosen/capscout/")
+}
