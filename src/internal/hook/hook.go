@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"capscout/src/internal/host"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/store"
 	"capscout/src/internal/text"
@@ -47,6 +48,7 @@ type call struct {
 
 	mutex sync.Mutex
 	reply reply
+	host  machine.Host // the one that runs the hook
 }
 
 // answer sets the reply. A handler calls it again as it learns more, so that
@@ -72,7 +74,7 @@ func Run(args []string) {
 	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	c.reply.write(os.Stdout, h.hostEvent, err)
+	c.reply.write(os.Stdout, c.host, h.hostEvent, err)
 }
 
 func (c *call) receive(payload io.Reader) (err error) {
@@ -85,6 +87,10 @@ func (c *call) receive(payload io.Reader) (err error) {
 		return err
 	}
 	c.data = store.Locate(c.machine)
+	running := host.Default(c.machine)
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.host = running
 	return nil
 }
 

@@ -73,7 +73,7 @@ func refreshOnChange(c *call) error {
 
 // discover reads the running host alone.
 func (c *call) discover() inventory.Inventory {
-	return host.Discover(c.machine, c.data, host.Default(c.machine))
+	return host.Discover(c.machine, c.data, c.host)
 }
 
 // refresh takes the inventory and saves it.

@@ -10,7 +10,7 @@ import (
 
 // Plan shows a change in full, for a dry run or a person at a terminal.
 func (p *Page) Plan(plan edit.Plan) {
-	p.Heading(p.planTitle(plan))
+	p.Heading(planTitle(plan, plan.File))
 	p.Gap()
 	for line := range strings.Lines(plan.Diff) {
 		p.Verbatim(2, map[byte]Style{'+': Good, '-': Bad}[line[0]], line)
@@ -28,10 +28,15 @@ func (p *Page) Plan(plan edit.Plan) {
 	p.variables(plan)
 }
 
-// ConsentPrompt is Plan for Claude Code's permission dialog, which wraps long
-// lines but hides all after the ninth. So each part takes one line.
+// ConsentPrompt is Plan for Claude Code's permission dialog, which shows ten
+// screen rows and hides the rest. So each part is one paragraph, and the
+// weightiest come first.
 func (p *Page) ConsentPrompt(plan edit.Plan) {
-	p.Text(0, p.planTitle(plan)+"?")
+	title := planTitle(plan, p.Machine.Display(plan.File))
+	if plan.Companion != nil {
+		title += ", with " + plan.Companion.Path
+	}
+	p.Text(0, title+"?")
 	p.Text(0, edit.OneLine(text.Name(plan.Server), plan.Entry))
 	if plan.Action == edit.Upgrade {
 		var replaced []string
@@ -47,24 +52,23 @@ func (p *Page) ConsentPrompt(plan edit.Plan) {
 		p.Text(0, "Warning: "+strings.Join(plan.Warnings, " "))
 	}
 	if plan.Companion != nil {
-		lines := strings.FieldsFunc(plan.Companion.Content, func(r rune) bool { return r == '\n' })
-		p.Text(0, "It also writes "+plan.Companion.Path+": "+strings.Join(lines, " ↵ "))
+		p.Text(0, plan.Companion.Path+": "+text.Plain(plan.Companion.Content))
 	}
 }
 
-func (p *Page) planTitle(plan edit.Plan) string {
+func planTitle(plan edit.Plan, file string) string {
 	format := map[edit.Action]string{
 		edit.Add:     "Add the MCP server %s to %s",
 		edit.Upgrade: "Upgrade the MCP server %s in %s",
 		edit.Remove:  "Remove the MCP server %s from %s",
 		edit.Accept:  "Accept the MCP server %s as it stands in %s",
 	}[plan.Action]
-	return fmt.Sprintf(format, text.Name(plan.Server), plan.File)
+	return fmt.Sprintf(format, text.Name(plan.Server), file)
 }
 
 func (p *Page) risk(plan edit.Plan) {
 	if plan.Risk != "" {
-		p.Text(0, fmt.Sprintf("Risk: %s. %s A server runs code in your session, with your permissions.", plan.Risk, plan.RiskNote))
+		p.Text(0, fmt.Sprintf("Risk: %s. %s", plan.Risk, plan.RiskNote))
 	}
 }
 
