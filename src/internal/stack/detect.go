@@ -80,7 +80,7 @@ func readHead(path string) string {
 	defer file.Close()
 	head := make([]byte, min(size, headSize))
 	n, _ := io.ReadFull(file, head)
-	return source.Decode(head[:n])
+	return decode(head[:n])
 }
 
 func (s *scan) record(file string, u use) {

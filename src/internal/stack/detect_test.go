@@ -24,3 +24,9 @@ func BenchmarkDetect(b *testing.B) {
 		})
 	}
 }
+
+func TestClassicMacLineEndsReadLikeAnyOther(t *testing.T) {
+	if found := technologiesIn(t, "requirements.txt", "# ours\rpymongo\rredis\r"); found != "mongodb redis" {
+		t.Errorf("found %q", found)
+	}
+}

@@ -3,13 +3,14 @@ package stack
 import (
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/source"
 )
 
 // fuzzFormats feeds the same text to each file's extractor, and on through
-// alias resolution and matching. Line ends must make no difference.
+// alias resolution and matching. A blank first line must make no difference.
 func fuzzFormats(f *testing.F, files []string, seeds ...string) {
 	for _, seed := range seeds {
 		f.Add(seed)
@@ -17,18 +18,15 @@ func fuzzFormats(f *testing.F, files []string, seeds ...string) {
 	f.Fuzz(func(t *testing.T, content string) {
 		for _, file := range files {
 			found := technologiesIn(t, file, content)
-			if strings.ContainsAny(content, "\r\\") {
-				continue
-			}
-			if saved := technologiesIn(t, file, strings.ReplaceAll(content, "\n", "\r\n")); saved != found {
-				t.Errorf("%s gives %q, but %q with CRLF", file, found, saved)
+			if shifted := technologiesIn(t, file, "\r\n"+strings.TrimPrefix(content, "\ufeff")); shifted != found && utf8.ValidString(content) {
+				t.Errorf("%s gives %q, but %q after a blank line", file, found, shifted)
 			}
 		}
 	})
 }
 
 func technologiesIn(t *testing.T, file, content string) string {
-	m := &manifest{file: file, path: file, content: content}
+	m := &manifest{file: file, path: file, content: decode([]byte(content))}
 	if err := formatOf(file).extract(m); err != nil && source.AsProblem("", err).Source != file {
 		t.Errorf("the error does not name %s: %v", file, err)
 	}

@@ -27,7 +27,7 @@ type ignoreRule struct {
 func parseIgnores(content, folder string, parent *ignoreFile) *ignoreFile {
 	file := &ignoreFile{folder: folder, parent: parent}
 	for line := range strings.Lines(content) {
-		line = strings.TrimRight(line, "\r\n")
+		line = strings.TrimSuffix(line, "\n")
 		glob := strings.TrimSuffix(strings.TrimPrefix(strings.TrimRight(line, " "), "!"), "/")
 		if glob == "" || line[0] == '#' {
 			continue

@@ -94,11 +94,16 @@ func codeLines(content string) iter.Seq[string] {
 	}
 }
 
-func unquote(s string) string { return strings.Trim(s, "\"' \t\r\n") }
+func unquote(s string) string { return strings.Trim(s, "\"' \t") }
 
 func readText(file string) (string, error) {
 	raw, err := source.BytesUpTo(file, maxManifestSize)
-	return source.Decode(raw), err
+	return decode(raw), err
+}
+
+// decode leaves the extractors one kind of line end.
+func decode(raw []byte) string {
+	return strings.ReplaceAll(strings.ReplaceAll(source.Decode(raw), "\r\n", "\n"), "\r", "\n")
 }
 
 func exists(file string) bool {

@@ -94,7 +94,7 @@ func readSetupCfg(m *manifest) error {
 		key, value, isSetting := strings.Cut(line, "=")
 		switch {
 		case strings.HasPrefix(line, "["):
-			section, strength = strings.Trim(line, "[] \r\n"), 0
+			section, strength = strings.Trim(line, "[] \n"), 0
 			continue
 		case !isSetting || line[0] == ' ' || line[0] == '\t':
 			value = line

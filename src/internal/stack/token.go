@@ -48,7 +48,7 @@ func tokenize(content string, style comments) []token {
 func nextToken(content string, style comments) (t token, length int) {
 	switch first := content[0]; {
 	case first <= ' ':
-		return token{}, max(1, len(content)-len(strings.TrimLeft(content, " \t\r\n")))
+		return token{}, max(1, len(content)-len(strings.TrimLeft(content, " \t\n")))
 	case first == '#' && style&hashComments != 0, style&slashComments != 0 && strings.HasPrefix(content, "//"):
 		_, length = enclosed(content, 1, "\n")
 		return token{}, length
