@@ -27,6 +27,11 @@ func Default(m machine.Machine) machine.Host {
 	if running, ok := m.RunningHost(); ok {
 		return running
 	}
+	// Codex gives a plugin's hook no marker, but unlike Claude Code it names the
+	// plugin's root twice.
+	if root := m.Setting("PLUGIN_ROOT"); root != "" && root == m.Setting("CLAUDE_PLUGIN_ROOT") {
+		return machine.Codex
+	}
 	if installed := Installed(m); len(installed) == 1 && hasRun(m, installed[0]) {
 		return installed[0]
 	}

@@ -61,12 +61,11 @@ func (r *reader) merge(name string, parts []part) []inventory.Server {
 		r.Stop(fault.at.Path(), fault.at.problemf("server %q: %s", text.Name(name), fault.message))
 	}
 	servers = append(servers, server)
-	for _, p := range slices.Backward(active) {
-		if p.layer.Source != owner.layer.Source && p.namesTarget() && owner.namesTarget() {
-			overridden, _ := r.newServer(name, p, []part{p})
-			overridden.State, overridden.Reason = inventory.Shadowed, r.Outranks(server.Item, "server")+", with the keys that only this one sets"
-			servers = append(servers, overridden)
-		}
+	whole := scan.Reversed(slices.DeleteFunc(slices.Clone(active), func(p part) bool { return !p.namesTarget() }))
+	for _, p := range whole[min(1, len(whole)):] {
+		overridden, _ := r.newServer(name, p, []part{p})
+		overridden.State, overridden.Reason = inventory.Shadowed, r.MergesOver(server.Item)
+		servers = append(servers, overridden)
 	}
 	return servers
 }

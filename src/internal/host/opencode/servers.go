@@ -129,7 +129,7 @@ func (r *reader) merge(parts []part) []inventory.Server {
 	}
 	servers := []inventory.Server{r.newServer(whole[0], parts)}
 	for _, p := range whole[1:] {
-		p.at.Mark(inventory.Shadowed, r.Outranks(servers[0].Item, "server")+", with the keys that only this one sets")
+		p.at.Mark(inventory.Shadowed, r.MergesOver(servers[0].Item))
 		servers = append(servers, r.newServer(p, []part{p}))
 	}
 	return servers

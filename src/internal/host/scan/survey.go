@@ -127,6 +127,11 @@ func (s *Survey) ShadowServers(servers []inventory.Server) {
 	}
 }
 
+// MergesOver is Outranks for a host that merges entries key by key.
+func (s *Survey) MergesOver(winner inventory.Item) string {
+	return s.Outranks(winner, "server") + ", with the keys that only this one sets"
+}
+
 // Reversed returns a copy in the opposite order.
 func Reversed[T any](items []T) []T {
 	items = slices.Clone(items)
