@@ -8,6 +8,7 @@ import (
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
+	"capscout/src/internal/machine"
 	"capscout/src/internal/source"
 )
 
@@ -22,6 +23,7 @@ func (r *reader) servers(plugins []scan.Bundle) []inventory.Server {
 	}
 	servers = append(servers, r.entries(r.Place(inventory.User, r.home), r.userEntries(), "")...)
 	r.ShadowServers(servers)
+	r.noteUncertain(servers)
 
 	allowed := r.managed.Get("allowedMcpServers")
 	policy := scan.NewPolicy(r.managed.Get("deniedMcpServers").Items(), allowed.Items(), allowed.Path())
@@ -38,6 +40,20 @@ func (r *reader) servers(plugins []scan.Bundle) []inventory.Server {
 		}
 	}
 	return servers
+}
+
+// noteUncertain covers a quirk: from a subfolder, `copilot mcp list` shows the
+// entry in a folder above, while `copilot -p` starts the user's.
+func (r *reader) noteUncertain(servers []inventory.Server) {
+	inherited := map[string]bool{}
+	for i, server := range servers {
+		if server.Scope == inventory.Project && server.State == inventory.Active {
+			_, here := machine.Within(r.Dir, server.Source)
+			inherited[server.Name] = !here
+		} else if server.Scope == inventory.User && server.State == inventory.Shadowed && inherited[server.Name] {
+			servers[i].Reason += ", though a session started in this subfolder may run this one; rename one"
+		}
+	}
 }
 
 func (r *reader) userEntries() source.Node {
