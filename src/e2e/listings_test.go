@@ -41,8 +41,12 @@ func askCodex(ts *testscript.TestScript) listing {
 	answer, err := askAppServer(hostCommand(ts, "codex", "app-server"), "skills/list")
 	ts.Check(err)
 	for _, skill := range parse(ts, answer).Get("result", "data").Items()[0].Get("skills").Items() {
+		folder := filepath.Dir(skill.Get("path").Text())
+		if strings.HasPrefix(folder, "/etc/") {
+			folder = ts.Getenv("CAPSCOUT_SYSTEM_ROOT") + folder
+		}
 		if skill.Get("enabled").IsTrue() && skill.Get("scope").Text() != "system" {
-			l.skills = append(l.skills, skillAt(skill.Get("name").Text(), filepath.Dir(skill.Get("path").Text())))
+			l.skills = append(l.skills, skillAt(skill.Get("name").Text(), folder))
 		}
 	}
 	return l

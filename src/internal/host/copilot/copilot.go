@@ -65,10 +65,7 @@ func (r *reader) readSettings() {
 
 func (r *reader) trusts(dir string) bool {
 	folders, _ := r.state.Get("trustedFolders").Strings()
-	if r.Setting("COPILOT_ALLOW_ALL") == "true" {
-		folders = append(folders, r.Dir)
-	}
-	return slices.ContainsFunc(folders, func(folder string) bool { return r.Covers(folder, dir) })
+	return r.Setting("COPILOT_ALLOW_ALL") == "true" || slices.ContainsFunc(folders, func(folder string) bool { return r.Covers(folder, dir) })
 }
 
 // values returns what each of the files sets under key.
