@@ -66,9 +66,12 @@ func (r Rule) Plays(role string) bool { return r.Role == "" || r.Role == role }
 type Field struct {
 	Name  string `toml:"-"`
 	Names Words  `toml:"names"` // products, in the alias or the tool's own name
-	Hints Words  `toml:"hints"` // weaker words in the same places
-	Marks Words  `toml:"marks"` // in any of the server's tools; one is enough
-	Signs Words  `toml:"signs"` // in any of the server's tools; it takes several
+	// Homonyms are products named for an everyday word. In a tool's name one
+	// counts only at the start: create_plane has nothing to do with Plane.
+	Homonyms Words `toml:"homonyms"`
+	Hints    Words `toml:"hints"` // weaker words in the same places
+	Marks    Words `toml:"marks"` // in any of the server's tools; one is enough
+	Signs    Words `toml:"signs"` // in any of the server's tools; it takes several
 }
 
 // Words is a list, written as an array or as one string with spaces between.

@@ -112,7 +112,7 @@ func (v vocabulary) addFields(fields map[string]*Field) (fault string) {
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		field := fields[name]
 		field.Name = name
-		if problem := v.expand(&field.Names, &field.Hints, &field.Marks, &field.Signs); problem != "" {
+		if problem := v.expand(&field.Names, &field.Homonyms, &field.Hints, &field.Marks, &field.Signs); problem != "" {
 			fault = cmp.Or(fault, fmt.Sprintf("field %q is bad: %s", text.Name(name), problem))
 		} else {
 			v.fields[name] = field

@@ -11,8 +11,8 @@ import (
 
 // field is a catalog.Field with its words numbered.
 type field struct {
-	name                       string
-	names, hints, marks, signs *termSet
+	name                                 string
+	names, homonyms, hints, marks, signs *termSet
 }
 
 // The kinds of direct evidence, as bits, so that a stronger kind outweighs all
@@ -84,7 +84,7 @@ func (s *server) strongest(fields []*field, t *tool, used span) (best evidence) 
 		if at := t.cover(f.hints) &^ used &^ t.prefix; at != 0 {
 			e.direct, e.named = e.direct|hintInTool, cmp.Or(e.named, t.spell(at))
 		}
-		if at := t.cover(f.names); at != 0 {
+		if at := t.product(f); at != 0 {
 			e.direct, e.named = e.direct|nameInTool, t.spell(at)
 		}
 		if cmp.Or(e.direct-best.direct, e.points-best.points) > 0 {
@@ -94,13 +94,24 @@ func (s *server) strongest(fields []*field, t *tool, used span) (best evidence) 
 	return best
 }
 
+// product returns where a tool's name has one of the field's products.
+func (t *tool) product(f *field) span {
+	at := t.exact(f.names)
+	for _, place := range t.places(f.homonyms, false) {
+		if place.first() == 0 {
+			at |= place
+		}
+	}
+	return at
+}
+
 // shows weighs the server as a whole, once for each field.
 func (s *server) shows(f *field) evidence {
 	if e, ok := s.evidence[f]; ok {
 		return e
 	}
 	e := evidence{field: f}
-	if at := s.name.cover(f.names); at != 0 {
+	if at := s.name.exact(f.names) | s.name.exact(f.homonyms); at != 0 {
 		e.direct, e.named = nameInAlias, s.name.spell(at)
 	}
 	var marks, signs []string

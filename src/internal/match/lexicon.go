@@ -31,7 +31,11 @@ type termSet struct{ bits big.Int }
 
 func (s *termSet) has(term int) bool { return s.bits.Bit(term) == 1 }
 
-func (s *termSet) add(other *termSet) { s.bits.Or(&s.bits, &other.bits) }
+func (s *termSet) add(others ...*termSet) {
+	for _, other := range others {
+		s.bits.Or(&s.bits, &other.bits)
+	}
+}
 
 // span is a set of positions among a name's words.
 type span uint64
@@ -60,6 +64,16 @@ type hit struct {
 func (p phrase) cover(set *termSet) (at span) {
 	for _, hit := range p.hits {
 		if set.has(hit.term) {
+			at |= hit.at
+		}
+	}
+	return at
+}
+
+// exact is cover without the plurals.
+func (p phrase) exact(set *termSet) (at span) {
+	for _, hit := range p.hits {
+		if !hit.plural && set.has(hit.term) {
 			at |= hit.at
 		}
 	}

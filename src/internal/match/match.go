@@ -71,7 +71,7 @@ func (m *Matcher) compile(definition catalog.Rule, shared *grammar) *rule {
 		r.object = m.set(definition.Object)
 	}
 	for _, f := range r.in {
-		r.products.add(f.names)
+		r.products.add(f.names, f.homonyms)
 	}
 	return r
 }
@@ -79,8 +79,8 @@ func (m *Matcher) compile(definition catalog.Rule, shared *grammar) *rule {
 func (m *Matcher) compileFields(definitions []*catalog.Field) (fields []*field) {
 	for _, f := range definitions {
 		if m.fields[f] == nil {
-			m.fields[f] = &field{f.Name, m.set(f.Names), m.set(f.Hints), m.set(f.Marks), m.set(f.Signs)}
-			m.products.add(m.fields[f].names)
+			m.fields[f] = &field{f.Name, m.set(f.Names), m.set(f.Homonyms), m.set(f.Hints), m.set(f.Marks), m.set(f.Signs)}
+			m.products.add(m.fields[f].names, m.fields[f].homonyms)
 		}
 		fields = append(fields, m.fields[f])
 	}

@@ -78,7 +78,7 @@ func (p phrase) places(set *termSet, plurals bool) (places []span) {
 
 func (r *rule) judge(s *server, t *tool, verb, object span) fit {
 	used := verb | object
-	products := t.cover(r.products)
+	products := t.exact(r.products)
 	if verb&object != 0 || t.cover(r.unless)&^used&^products != 0 {
 		return fit{}
 	}
@@ -106,10 +106,7 @@ func (r *rule) weighOthers(t *tool, verb, object, products span) (doubt span, fi
 	actions, conjunctions := t.cover(r.actions), t.cover(r.conjunctions)
 	alternatives := actions & (conjunctions<<1 | conjunctions>>1) // create_or_update
 	strange := before(len(t.words)) &^ (used | products | alternatives | conjunctions | t.label | t.numbers |
-		t.cover(r.harmless) | t.cover(r.prepositions))
-	for _, filler := range t.places(r.filler, false) { // search_tool, but not search_tools
-		strange &^= filler
-	}
+		t.cover(r.harmless) | t.cover(r.prepositions) | t.exact(r.filler)) // search_tool, but not search_tools
 
 	lead := before(used.first()) &^ t.prefix
 	between := before(used.end()) &^ before(used.first()) &^ used
