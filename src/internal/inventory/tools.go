@@ -38,6 +38,7 @@ type Toolset struct {
 	Connection  Connection `json:"connection,omitempty"`
 	Unavailable string     `json:"unavailable,omitempty"` // why the tools are not known
 	Note        string     `json:"note,omitempty"`        // what went wrong, although the tools are known
+	Remedy      string     `json:"remedy,omitempty"`      // a command that probes it despite Unavailable or Note
 	Tokens      int        `json:"estimated_tokens,omitempty"`
 	Aggregator  bool       `json:"-"` // an inventory file names it as its aggregator
 }

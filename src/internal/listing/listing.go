@@ -4,6 +4,7 @@ package listing
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"capscout/src/internal/host"
@@ -112,6 +113,11 @@ func Scan(m machine.Machine, data store.Folder, about machine.Host, progress Pro
 		loadout := host.Read(m, h)
 		loadouts = append(loadouts, loadout)
 		l.add(m, loadout, probe.Known(m, data, loadout))
+		if about != All {
+			l.Unknown = append(l.Unknown, loadout.Unknown...)
+		} else if !slices.Contains(l.Absent, h) {
+			l.Unknown = append(l.Unknown, "in "+h.Title()+", "+strings.Join(loadout.Unknown, ", "))
+		}
 	}
 	l.addStrays(m, loadouts, func(files int) { progress(len(hosts), len(hosts)+1, files) })
 	for _, kind := range Kinds() {
@@ -121,7 +127,7 @@ func Scan(m machine.Machine, data store.Folder, about machine.Host, progress Pro
 }
 
 func (l *Listing) add(m machine.Machine, loadout inventory.Loadout, sets []inventory.Toolset) {
-	l.Unknown, l.Warnings = appendNew(l.Unknown, loadout.Unknown...), appendNew(l.Warnings, loadout.Warnings...)
+	l.Warnings = appendNew(l.Warnings, loadout.Warnings...)
 	inRepository := map[string]bool{}
 	for _, plugin := range loadout.Plugins {
 		// A plugin that is installed for this project still lives elsewhere.

@@ -17,6 +17,7 @@ type failure struct {
 	reason     string
 	connection inventory.Connection // empty when the server may be sound
 	refusal    bool                 // it turned down the handshake, and another version may do
+	needsName  bool                 // naming the server would get past it
 	afterwards bool                 // it may be only the result of our hanging up
 }
 
@@ -25,6 +26,8 @@ func (f *failure) Error() string { return f.reason }
 func failuref(format string, args ...any) *failure {
 	return &failure{reason: fmt.Sprintf(format, args...), connection: inventory.Failed}
 }
+
+func untilNamed(reason string) *failure { return &failure{reason: reason, needsName: true} }
 
 func tooLarge() *failure { return failuref("sent more than the limit of %d MiB", maxReply>>20) }
 

@@ -78,6 +78,7 @@ func best(alias string, sources ...inventory.Toolset) inventory.Toolset {
 	set := inventory.Toolset{Alias: alias, Tools: []inventory.Tool{}}
 	for _, source := range sources {
 		set.Connection = cmp.Or(set.Connection, source.Connection)
+		set.Remedy = cmp.Or(set.Remedy, source.Remedy)
 		switch {
 		case set.Origin != "":
 			describe(&set, source)

@@ -14,7 +14,6 @@ import (
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
-	"capscout/src/internal/text"
 )
 
 const (
@@ -85,8 +84,8 @@ func (s *Survey) plan(request Request) []visit {
 			v.patience = downloadPatience
 		}
 		v.patience = cmp.Or(request.Timeout, v.patience)
-		if reason := v.objection(named); reason != "" {
-			s.probed[server.Name] = inventory.Toolset{Unavailable: reason}
+		if objection := v.objection(named); objection != nil {
+			s.probed[server.Name] = v.unavailable(objection)
 			continue
 		}
 		visits = append(visits, v)
@@ -95,22 +94,18 @@ func (s *Survey) plan(request Request) []visit {
 }
 
 // objection is why a server is not asked.
-func (v visit) objection(named bool) string {
+func (v visit) objection(named bool) *failure {
 	switch {
 	case v.entry.Transport == launch.WebSocket:
-		return "not probed: the probe does not speak WebSocket"
+		return &failure{reason: "not probed: the probe does not speak WebSocket"}
 	case named:
-		return ""
+		return nil
 	case runsAny(v.entry, "docker", "podman", "nerdctl", "finch", "docker-compose"):
-		return "not probed: it starts a container; " + v.toInsist()
+		return untilNamed("not probed unless named: it starts a container")
 	case runsAny(v.entry, "mcp-remote", "mcp-remote-client", "mcp-proxy", "supergateway", "smithery", "@smithery/cli"):
-		return "not probed: it is a bridge that may open a browser to sign in; " + v.toInsist()
+		return untilNamed("not probed unless named: it is a bridge that may open a browser to sign in")
 	}
-	return ""
-}
-
-func (v visit) toInsist() string {
-	return "to go ahead, run " + Command(v.machine, v.server.Host, text.Name(v.server.Name))
+	return nil
 }
 
 // Command is the line that probes a host's servers, or only the named ones.

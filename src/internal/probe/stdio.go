@@ -121,7 +121,7 @@ func (p *process) end() observed {
 	seen.failure = failuref("exited with status %d and no usable answer%s", p.command.ProcessState.ExitCode(), hint(string(p.stderr)))
 	seen.failure.afterwards = true
 	if !p.visit.mayDownload && mentions(string(p.stderr), "enotcached", "network was disabled", "connectivity is disabled", "no_offline") {
-		seen.failure = &failure{reason: "not downloaded yet; " + p.visit.toInsist()}
+		seen.failure = untilNamed("not downloaded yet; name it to download it")
 	}
 	return seen
 }

@@ -60,7 +60,7 @@ type observed struct {
 
 func (v visit) run(ctx context.Context) inventory.Toolset {
 	if ctx.Err() != nil {
-		return inventory.Toolset{Alias: v.server.Name, Unavailable: "not probed: time ran out before its turn; raise --deadline"}
+		return v.unavailable(&failure{reason: "not probed: time ran out before its turn; raise --deadline"})
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, v.patience, v.tooSlow())
 	defer cancel()
@@ -72,18 +72,25 @@ func (v visit) run(ctx context.Context) inventory.Toolset {
 		set, failed = v.attempt(ctx, "")
 	}
 	if failed != nil {
-		set = inventory.Toolset{Connection: failed.connection, Unavailable: failed.reason}
-		if unset := v.server.Launch.Unset(v.machine); len(unset) > 0 {
-			set.Unavailable += " (not set: " + text.Some(unset, 3) + ")"
-		}
+		return v.unavailable(failed)
 	}
-	set.Alias = v.server.Name
+	return set
+}
+
+func (v visit) unavailable(failed *failure) inventory.Toolset {
+	set := inventory.Toolset{Alias: v.server.Name, Connection: failed.connection, Unavailable: failed.reason}
+	if unset := v.server.Launch.Unset(v.machine); len(unset) > 0 {
+		set.Unavailable += " (not set: " + text.Some(unset, 3) + ")"
+	}
+	if failed.needsName {
+		set.Remedy = Command(v.machine, v.server.Host, v.server.Name)
+	}
 	return set
 }
 
 func (v visit) tooSlow() *failure {
 	if v.fetches && !v.mayDownload {
-		return &failure{reason: fmt.Sprintf("no answer in %v, so perhaps not downloaded yet; %s", v.patience, v.toInsist())}
+		return untilNamed(fmt.Sprintf("no answer in %v, so perhaps not downloaded yet; name it to give it longer", v.patience))
 	}
 	return failuref("no answer in %v; raise --timeout if it is only slow", v.patience)
 }
@@ -119,7 +126,7 @@ func (v visit) attempt(ctx context.Context, protocol string) (inventory.Toolset,
 
 // list follows the pages for as long as they bring something new.
 func (v visit) list(ctx context.Context, session *mcp.ClientSession) (inventory.Toolset, error) {
-	set := inventory.Toolset{Tools: []inventory.Tool{}, Origin: inventory.FromProbe, Connection: inventory.Connected}
+	set := inventory.Toolset{Alias: v.server.Name, Tools: []inventory.Tool{}, Origin: inventory.FromProbe, Connection: inventory.Connected}
 	listed, mask, params := map[string]bool{}, masker(v.entry), &mcp.ListToolsParams{}
 	for range maxPages {
 		page, err := session.ListTools(ctx, params)

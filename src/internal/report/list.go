@@ -41,9 +41,11 @@ func (p *Page) Listing(l *listing.Listing) {
 		p.matrix(l)
 	}
 	p.Gap()
+	var counts [][]Cell
 	for _, section := range sections() {
-		p.Text(0, sectionName(section)+": "+sectionCounts(l, section))
+		counts = append(counts, []Cell{{sectionName(section) + ":", Strong}, {Text: sectionCounts(l, section)}})
 	}
+	p.Table(0, counts)
 	for _, caveat := range caveats(l) {
 		p.Styled(0, Faint, caveat)
 	}

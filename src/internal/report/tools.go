@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
@@ -46,23 +47,18 @@ func (p *Page) Tools(view ToolsView) {
 }
 
 func (p *Page) toolsInBrief(sets []inventory.Toolset) {
-	rows := [][]Cell{{{"SERVER", Faint}, {"TOOLS", Faint}, {"FROM", Faint}, {"TOKENS", Faint}, {}}}
+	rows := [][]Cell{{{"SERVER", Faint}, {"TOOLS", Faint}, {"FROM", Faint}}}
 	for _, set := range sets {
-		name := Cell{text.Name(set.Alias), Strong}
-		if !set.Known() {
-			rows = append(rows, []Cell{name, {"?", Notice}, {"unavailable", Notice}, {}, {Text: set.Unavailable}})
-			continue
+		count, remark := Cell{Text: fmt.Sprint(len(set.Tools))}, Cell{Text: provenance(set)}
+		switch {
+		case !set.Known():
+			count, remark = Cell{"?", Notice}, Cell{"unavailable: " + set.Unavailable, Notice}
+		case set.Note != "":
+			remark = Cell{remark.Text + "; " + set.Note, Notice}
+		case len(set.Tools) > 0:
+			remark.Text += ": " + text.Some(set.Names(), toolsInSummary)
 		}
-		remark := Cell{text.Some(set.Names(), toolsInSummary), Faint}
-		if set.Note != "" {
-			remark = Cell{set.Note, Notice}
-		}
-		rows = append(rows, []Cell{name, {Text: fmt.Sprint(len(set.Tools))}, {Text: string(set.Origin)}, {Text: roughly(set.Tokens)}, remark})
-	}
-	if !slices.ContainsFunc(sets, func(set inventory.Toolset) bool { return set.Tokens > 0 }) {
-		for i := range rows {
-			rows[i] = slices.Delete(rows[i], 3, 4)
-		}
+		rows = append(rows, []Cell{{text.Name(set.Alias), Strong}, count, remark})
 	}
 	p.Table(0, rows)
 }
@@ -73,11 +69,7 @@ func (p *Page) toolsInFull(set inventory.Toolset) {
 		p.Text(2, set.Unavailable)
 		return
 	}
-	facts := string(set.Origin)
-	if set.Tokens > 0 {
-		facts += ", " + roughly(set.Tokens) + " tokens"
-	}
-	p.Heading(fmt.Sprintf("%s: %s (%s)", text.Name(set.Alias), text.Count(len(set.Tools), "tool"), facts))
+	p.Heading(fmt.Sprintf("%s: %s (%s)", text.Name(set.Alias), text.Count(len(set.Tools), "tool"), provenance(set)))
 	if set.Note != "" {
 		p.Styled(2, Notice, set.Note)
 	}
@@ -93,7 +85,16 @@ func (p *Page) nextToolSource(view ToolsView) {
 	live := view.Given || slices.ContainsFunc(view.Sets, func(set inventory.Toolset) bool {
 		return set.Origin == inventory.FromSession || set.Origin == inventory.FromNames
 	})
+	var remedies []string
+	for _, set := range view.Sets {
+		if set.Remedy != "" {
+			remedies = append(remedies, set.Remedy)
+		}
+	}
 	switch {
+	case len(remedies) > 0:
+		p.Text(0, "To go ahead with a server, name it:")
+		p.Verbatim(2, Normal, strings.Join(remedies, "\n"))
 	case view.Probed || live:
 	case p.Machine.InClaudeSession() && view.Host == machine.Claude:
 		p.Text(0, "The session's own tool list was not found. Pipe in the mcp__ names that you see:")
@@ -117,13 +118,13 @@ func (p *Page) ProbeProgress(done, total int, last inventory.Toolset) {
 	p.Styled(0, Faint, fmt.Sprintf("[%d/%d] %s: %s", done, total, text.Name(last.Alias), outcome))
 }
 
-// roughly writes an estimate so that nobody takes it for a count.
-func roughly(n int) string {
+// provenance is where a list came from and, roughly, what it costs.
+func provenance(set inventory.Toolset) string {
 	switch {
-	case n == 0:
-		return ""
-	case n < 1000:
-		return fmt.Sprintf("~%d", n)
+	case set.Tokens == 0:
+		return string(set.Origin)
+	case set.Tokens < 1000:
+		return fmt.Sprintf("%s, ~%d tokens", set.Origin, set.Tokens)
 	}
-	return fmt.Sprintf("~%.1fk", float64(n)/1000)
+	return fmt.Sprintf("%s, ~%.1fk tokens", set.Origin, float64(set.Tokens)/1000)
 }
