@@ -47,8 +47,7 @@ const (
 type Entry struct {
 	inventory.Item
 	inventory.About // its Tools are an agent's or a server's
-	launch.Summary
-	Version string `json:"version,omitempty"` // in place of those two's
+	launched
 
 	Section    Section          `json:"section"`
 	InBoth     bool             `json:"in_both_sections,omitempty"`
@@ -62,6 +61,12 @@ type Entry struct {
 	ToolsUnavailable string               `json:"tools_unavailable,omitempty"`
 	Connection       inventory.Connection `json:"connection,omitempty"`
 }
+
+// launched puts a Summary one level down, so that About's Version is the Entry's.
+type launched struct{ launch.Summary }
+
+// Runs names a server's package, host or program.
+func (l launched) Runs() string { return l.String() }
 
 // PluginAgent is an agent as it is shown under its plugin.
 type PluginAgent struct {
@@ -135,7 +140,7 @@ func (l *Listing) add(m machine.Machine, loadout inventory.Loadout, sets []inven
 		inRepository[plugin.Name] = inside && plugin.Scope == inventory.Project
 	}
 	entry := func(item inventory.Item, about inventory.About) Entry {
-		e := Entry{Item: item, About: about, Version: about.Version, Section: Installed}
+		e := Entry{Item: item, About: about, Section: Installed}
 		if item.Scope == inventory.Project || item.Scope == inventory.Local || inRepository[item.Plugin] {
 			e.Section = Repository
 		}

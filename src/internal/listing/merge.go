@@ -66,7 +66,7 @@ func merge(kind Kind, entries []Entry) []Entry {
 
 func (e *Entry) absorb(other Entry) {
 	e.Duplicates = append(e.Duplicates, other.Item)
-	if e.ToolCount == nil && other.ToolCount != nil && e.Summary.String() == other.Summary.String() {
+	if e.ToolCount == nil && other.ToolCount != nil && e.Runs() == other.Runs() {
 		e.Tools, e.ToolCount, e.ToolsFrom, e.ToolsUnavailable = other.Tools, other.ToolCount, other.ToolsFrom, ""
 	}
 }

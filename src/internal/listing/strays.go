@@ -108,7 +108,7 @@ func (s *strays) claim(file string) bool {
 
 func (s *strays) entry(kind Kind, file, name string, about inventory.About) Entry {
 	item := inventory.Item{Name: name, Host: s.Host, Scope: inventory.Project, State: inventory.Ignored, Reason: s.reason(kind, file), Source: s.abs(file)}
-	return Entry{Item: item, About: about, Version: about.Version, Section: Repository}
+	return Entry{Item: item, About: about, Section: Repository}
 }
 
 func (s *strays) read(kind Kind, file string) {

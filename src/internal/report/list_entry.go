@@ -51,7 +51,7 @@ func (p *Page) details(l *listing.Listing, kind listing.Kind, e listing.Entry, f
 func (p *Page) facts(l *listing.Listing, kind listing.Kind, e listing.Entry) []string {
 	var facts []string
 	if kind == listing.Servers {
-		facts = append(facts, strings.TrimSpace(string(e.Transport)+" "+text.Name(e.Summary.String())), string(e.Connection))
+		facts = append(facts, strings.TrimSpace(string(e.Transport)+" "+text.Name(e.Runs())), string(e.Connection))
 	} else if e.Version != "" {
 		facts = append(facts, "version "+text.Name(e.Version))
 	}
