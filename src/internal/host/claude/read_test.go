@@ -75,8 +75,10 @@ func TestAStateFileCaughtHalfWrittenIsReadAgain(t *testing.T) {
 	write(".claude.json", whole[:20])
 	synctest.Test(t, func(t *testing.T) {
 		time.AfterFunc(tornReadPause/2, func() { write(".claude.json", whole) })
-		if loadout := Read(m); len(loadout.Servers) != 1 || len(loadout.Warnings) > 0 {
-			t.Errorf("got %v and warnings %v", loadout.Servers, loadout.Warnings)
+		// Not Read, which waits on a lock, and the fake clock stands still for that.
+		r := newReader(m)
+		if state, warnings := r.readState(), r.Finish(inventory.Loadout{}).Warnings; !state.userServers.Get("db").Exists() || len(warnings) > 0 {
+			t.Errorf("got servers %s and warnings %v", state.userServers.Raw(), warnings)
 		}
 	})
 }
