@@ -82,7 +82,8 @@ func askGemini(ts *testscript.TestScript) listing {
 	off := map[string]bool{}
 	if strings.Contains(servers, "(from ") {
 		_, extensions, _ := runHost(ts, "gemini", "extensions", "list", "-o", "json")
-		for _, extension := range parse(ts, extensions[strings.Index(extensions, "[\n"):]).Items() {
+		_, extensions, _ = strings.Cut(extensions, "[\n") // after its warnings
+		for _, extension := range parse(ts, "["+extensions).Items() {
 			off[extension.Get("name").Text()] = scan.IsFalse(extension.Get("isActive"))
 		}
 	}

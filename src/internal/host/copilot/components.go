@@ -2,7 +2,7 @@ package copilot
 
 import (
 	"cmp"
-	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -113,9 +113,21 @@ func (r *reader) agents(plugins []scan.Bundle) []inventory.Component {
 	}
 	prefixes := scan.Prefixes(plugins)
 	agents := r.Markdown(r.Find(places, ".md"), func(file scan.Found, front source.Frontmatter) (name, fault string) {
-		name = cmp.Or(front.Text("name"), strings.TrimSuffix(path.Base(file.Stem()), ".agent"))
+		name = cmp.Or(front.Text("name"), agentID(file.Path))
 		return prefixes[file.Place.Plugin] + name, cmp.Or(scan.StrictHeaderFault(front), scan.Lacks(front, "description"))
 	})
-	r.Shadow(agents, "agent", map[string]inventory.Item{})
+	// It is their files' names that clash, not their own.
+	byID := slices.Clone(agents)
+	for i, agent := range agents {
+		byID[i].Name = prefixes[agent.Plugin] + agentID(agent.Source)
+	}
+	r.Shadow(byID, "agent", map[string]inventory.Item{})
+	for i, agent := range byID {
+		agents[i].Mark(agent.State, agent.Reason)
+	}
 	return agents
+}
+
+func agentID(path string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(filepath.Base(path), ".md"), ".agent")
 }

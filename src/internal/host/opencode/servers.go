@@ -76,11 +76,12 @@ func (r *reader) parts(l layer) []part {
 	older := mcp.Fields()
 	for _, entry := range newer {
 		p := newPart(l.Place, entry)
-		if !p.valid() {
+		switch {
+		case !p.valid():
 			p.at.Mark(inventory.Invalid, p.fault)
-		} else if older[entry.Name].Exists() {
+		case older[entry.Name].Exists():
 			p.at.Mark(inventory.Shadowed, `the entry of this name directly under "mcp" is used instead`)
-		} else if !p.toggle.Exists() {
+		case !p.toggle.Exists():
 			p.toggle = entry.Node // this form is on unless it says otherwise
 		}
 		parts = append(parts, p)
