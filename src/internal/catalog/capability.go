@@ -40,7 +40,7 @@ const (
 	Low  Confidence = "low" // never picked without the user's word
 )
 
-// AnyWord, in Allow, lets words that the rule does not know qualify its own.
+// AnyWord in Allow lets words that the rule does not know qualify its own.
 const AnyWord = "*"
 
 // Rule recognises a tool by the words of its name.

@@ -10,6 +10,9 @@ import (
 	"capscout/src/internal/text"
 )
 
+// roomForTools is the narrowest terminal on which the table names tools.
+const roomForTools = 110
+
 // Resolutions shows one table of capabilities, and what is left to install.
 // unfold gives every gap a row, and explain lists each row's candidates.
 func (p *Page) Resolutions(plan resolve.Plan, unfold, explain bool) {
@@ -19,7 +22,7 @@ func (p *Page) Resolutions(plan resolve.Plan, unfold, explain bool) {
 	for _, row := range plan.Capabilities {
 		switch {
 		case !row.Folded || unfold:
-			rows = append(rows, []Cell{{Text: row.Name}, candidateCell(row), actionCell(row)})
+			rows = append(rows, []Cell{{Text: row.Name}, p.candidateCell(row), actionCell(row)})
 		case len(row.Candidates) > 0:
 			folded = append(folded, row.Name+" (unsure match)")
 		default:
@@ -55,17 +58,17 @@ func (p *Page) unknownServers(plan resolve.Plan) {
 }
 
 // candidateCell shows what is in use, or else the best that could be.
-func candidateCell(row resolve.Row) Cell {
+func (p *Page) candidateCell(row resolve.Row) Cell {
 	choice, others := row.Choice, len(row.Candidates)
 	var shown string
 	switch {
 	case choice.Via == config.ExistingServer:
-		shown = describeServers(choice)
+		shown = p.describeServers(choice)
 	case choice.Via == config.CompanionPlugin && row.Available:
 		shown = "plugin " + text.Name(choice.Plugin)
 	case others > 0:
 		choice = row.Candidates[0].Choice
-		if shown = describeServers(choice); choice.Via == config.CompanionPlugin {
+		if shown = p.describeServers(choice); choice.Via == config.CompanionPlugin {
 			shown = "plugin " + choice.Plugin
 		}
 		if row.Candidates[0].Confidence == catalog.Low {
@@ -83,10 +86,10 @@ func candidateCell(row resolve.Row) Cell {
 	return Cell{Text: shown}
 }
 
-// describeServers names the tool too, where there is only one.
-func describeServers(choice config.Choice) string {
+// describeServers names the tool too, where there is only one and room for it.
+func (p *Page) describeServers(choice config.Choice) string {
 	servers := text.Name(strings.Join(choice.Aliases(), " + "))
-	if tool := choice.Pick("").Tool; tool != "" {
+	if tool := choice.Pick("").Tool; tool != "" && (p.Width == 0 || p.Width >= roomForTools) {
 		return servers + ": " + text.Name(tool)
 	}
 	return servers
@@ -137,7 +140,7 @@ func proposal(row resolve.Row) string {
 }
 
 func (p *Page) alternatives(row resolve.Row) {
-	p.Heading(strings.TrimSuffix(row.Name+": "+text.Line(row.Summary, 200), ": "))
+	p.Heading(strings.TrimSuffix(row.Name+": "+row.Summary, ": "))
 	var rows [][]Cell
 	for _, candidate := range row.Candidates {
 		style := Good

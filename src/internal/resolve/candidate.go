@@ -132,7 +132,7 @@ func (r *Resolver) candidate(c catalog.Capability, cast cast) Candidate {
 	}
 	candidate.Choice = existing(c, picks)
 	candidate.Resolution = candidate.Choice.Resolution()
-	candidate.Why = text.Plain(strings.Join(slices.Compact(why), "; "))
+	candidate.Why = text.Line(strings.Join(slices.Compact(why), "; "), proseLimit*len(cast))
 	candidate.Choose = text.Shell(append([]string{c.Name, candidate.Resolution}, flags...)...)
 	return candidate
 }

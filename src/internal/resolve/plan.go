@@ -7,7 +7,11 @@ import (
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/config"
 	"capscout/src/internal/inventory"
+	"capscout/src/internal/text"
 )
+
+// proseLimit bounds a sentence made from other people's words.
+const proseLimit = 300
 
 // Plan is how the capabilities are provided, and what is left to do.
 type Plan struct {
@@ -74,7 +78,7 @@ func (r *Resolver) Resolve(names ...string) (Plan, error) {
 }
 
 func (r *Resolver) row(c catalog.Capability) Row {
-	row := Row{Name: c.Name, Summary: c.Summary, NeededBy: inventory.OrEmpty(c.NeededBy), Roles: inventory.OrEmpty(c.Roles), Candidates: r.candidates(c), Options: r.options(c)}
+	row := Row{Name: c.Name, Summary: text.Line(c.Summary, proseLimit), NeededBy: inventory.OrEmpty(c.NeededBy), Roles: inventory.OrEmpty(c.Roles), Candidates: r.candidates(c), Options: r.options(c)}
 	choice, saved := r.Config.Choices[c.Name]
 	sure := saved
 	if !saved {

@@ -46,6 +46,9 @@ func New(s Situation) *Resolver {
 	r.matcher = sync.OnceValue(func() *match.Matcher { return match.New(r.Capabilities, r.sources()) })
 	for _, set := range s.Toolsets {
 		set.Aggregator = set.Aggregator || inventory.ToolAlias(set.Alias) == inventory.ToolAlias(s.Config.Aggregator)
+		if earlier := r.toolsets[set.Alias]; earlier.Alias == set.Alias { // an inventory file may repeat one
+			set.Tools = slices.Concat(earlier.Tools, set.Tools)
+		}
 		r.toolsets[set.Alias] = set
 		if _, taken := r.toolsets[inventory.ToolAlias(set.Alias)]; !taken {
 			r.toolsets[inventory.ToolAlias(set.Alias)] = set
