@@ -92,6 +92,7 @@ func linkSkills(w *World) {
 	for link, target := range map[string]string{"linked": "../../../store/a", "twin": "linked", "dangling": "nowhere", "loop": "loop"} {
 		check(w.t, os.Symlink(target, w.Path(".claude/skills/"+link)))
 	}
+	check(w.t, os.Symlink(w.Path("~/.claude/commands/mine.md"), w.Path(".claude/commands/other.md")))
 }
 
 func packBundle(w *World) {
@@ -116,15 +117,20 @@ func (w *World) inventory() inventory.Inventory {
 	return Decode[inventory.Inventory](w.t, w.Capscout("discover", "--json"))
 }
 
+// isLoaded is false for the server of a plugin that itself awaits trust.
+func isLoaded(inv inventory.Inventory, server inventory.Server) bool {
+	return server.Plugin == "" || slices.Contains(inv.PluginNames, server.Plugin)
+}
+
 // compareWithServerList checks approval states, as a person at a terminal has them.
 func (w *World) compareWithServerList() {
 	var ours, hosts []string
 	inv := w.inventory()
 	for _, state := range []inventory.State{inventory.Active, inventory.Pending, inventory.Disabled} {
 		for _, server := range inv.Servers {
-			// The host lists a name once, and nothing of a plugin that it has not loaded.
+			// The host lists a name once.
 			listed := slices.ContainsFunc(ours, func(line string) bool { return strings.HasPrefix(line, server.Name+" ") })
-			if server.State == state && !listed && (server.Plugin == "" || slices.Contains(inv.PluginNames, server.Plugin)) {
+			if server.State == state && !listed && isLoaded(inv, server) {
 				ours = append(ours, server.Name+" "+string(state))
 			}
 		}
@@ -144,7 +150,9 @@ func (w *World) compareWithSession(builtIn Init) {
 
 	var ourServers, hostServers, hostPlugins []string
 	for _, server := range inv.UsableServers() {
-		ourServers = append(ourServers, server.Name+" "+string(server.Scope))
+		if isLoaded(inv, server) {
+			ourServers = append(ourServers, server.Name+" "+string(server.Scope))
+		}
 	}
 	for _, server := range init.Servers {
 		if server.Status != "disabled" {

@@ -34,7 +34,7 @@ func guardAgent(c *call) error {
 	}
 	agent := loadout.Agents[i]
 	missing, notes := c.vet(agent, loadout)
-	if len(missing) > 0 {
+	if slices.ContainsFunc(missing, concernsServers) {
 		// Only the transcript shows a connector, and it can lag behind a session's first call.
 		probe.Begin(c.machine, c.data, loadout).AwaitSession()
 		missing, notes = c.vet(agent, loadout)
@@ -74,6 +74,10 @@ func (c *call) vet(agent inventory.Component, loadout inventory.Loadout) (missin
 		}
 	}
 	return missing, notes
+}
+
+func concernsServers(finding string) bool {
+	return strings.HasPrefix(finding, string(need.MCP)) || strings.HasPrefix(finding, string(need.Capability))
 }
 
 // ownServers names the servers that an agent's frontmatter defines for it alone.

@@ -22,20 +22,16 @@ func (c *Checker) server(name string) Result {
 	}
 	server, configured := c.configuredServer(name)
 	switch {
-	case configured && c.starts(server):
+	case configured && claude.Starts(c.machine, server):
 		return c.startedServer(server)
 	case c.mayBeConnector(name):
 		return unmet("it may be an account connector, which no file shows", "Check that it is connected, in /mcp", "").doubtful()
 	case !configured:
 		return c.absent(c.serverToAdd(name))
-	case server.State == inventory.Pending && server.Plugin == "" && server.Host == machine.Claude:
+	case claude.AwaitsApproval(server):
 		return unmet(text.Name(server.Name)+" awaits approval", "Restart Claude Code here, and approve "+text.Name(server.Name)+" when it asks", "")
 	}
 	return c.unusable(server.Item)
-}
-
-func (c *Checker) starts(server inventory.Server) bool {
-	return server.State == inventory.Active || server.Host == machine.Claude && claude.Starts(c.machine, server)
 }
 
 func isLive(set inventory.Toolset) bool {
@@ -71,7 +67,7 @@ func answersTo(alias, name string) bool {
 // configuredServer also finds the entry that stands in for a duplicate.
 func (c *Checker) configuredServer(name string) (inventory.Server, bool) {
 	named, found := nearest(c.loadout.Servers, func(s inventory.Server) bool { return answersTo(s.Name, name) })
-	if found && c.starts(named) {
+	if found && claude.Starts(c.machine, named) {
 		return named, true
 	}
 	known, inCatalog := c.servers().Find(name)
@@ -126,7 +122,7 @@ func (c *Checker) LacksTool(listed string) bool {
 	}
 	offers := func(set inventory.Toolset) bool {
 		tool, belongs := strings.CutPrefix(listed+"__", inventory.ToolPrefix(set.Alias))
-		if !belongs || !isLive(set) && c.awaitsApproval(set.Alias) {
+		if !belongs || !isLive(set) && c.idle(set.Alias) {
 			return false
 		}
 		return tool == "" || strings.Contains(tool, "*") || !set.Known() ||
@@ -135,7 +131,7 @@ func (c *Checker) LacksTool(listed string) bool {
 	return !slices.ContainsFunc(c.toolsets(), offers)
 }
 
-func (c *Checker) awaitsApproval(name string) bool {
+func (c *Checker) idle(name string) bool {
 	server, configured := nearest(c.loadout.Servers, func(s inventory.Server) bool { return s.Name == name })
-	return configured && !c.starts(server)
+	return configured && !claude.Starts(c.machine, server)
 }

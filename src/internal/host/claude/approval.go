@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"capscout/src/internal/inventory"
+	"capscout/src/internal/machine"
 	"capscout/src/internal/source"
 )
 
@@ -41,7 +42,23 @@ func (a approvals) awaited(name string) string {
 	case a.counted.covers(name):
 		return ""
 	case a.written.covers(name):
-		return "its approval counts only once this folder is trusted; start claude here and trust it"
+		return approvalUntrusted
 	}
-	return "not approved yet; Claude Code asks at its next start"
+	return notApproved
+}
+
+const (
+	approvalUntrusted = "its approval counts only once this folder is trusted; start claude here and trust it"
+	notApproved       = "not approved yet; Claude Code asks at its next start"
+)
+
+// AwaitsApproval tells such a server from one whose whole plugin is pending.
+func AwaitsApproval(server inventory.Server) bool {
+	return server.Host == machine.Claude && (server.Reason == notApproved || server.Reason == approvalUntrusted)
+}
+
+// Starts reports whether the host starts a server here. With nobody to ask,
+// Claude Code starts a project's servers unapproved.
+func Starts(m machine.Machine, server inventory.Server) bool {
+	return server.State == inventory.Active || AwaitsApproval(server) && m.Unattended()
 }

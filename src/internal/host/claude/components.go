@@ -21,7 +21,7 @@ func (r *reader) components(plugins []plugin) (skills, agents, commands []invent
 		c := &candidates[i]
 		for _, component := range found {
 			if first, linked := firstNames[c.identity]; linked {
-				component.Mark(inventory.Shadowed, "it is the same folder as the skill "+text.Name(first)+", through a link")
+				component.Mark(inventory.Shadowed, "it is the same file as "+text.Name(first)+", through a link")
 			} else if c.identity != "" {
 				firstNames[c.identity] = component.Name
 			}

@@ -38,7 +38,7 @@ type candidate struct {
 	*place
 	file     string
 	name     string      // as its path gives it
-	identity string      // the file behind any links; empty in a plugin
+	identity string      // the file or folder behind any links; empty in a plugin
 	ignored  string      // why the host does not look at it
 	inline   source.Node // a command that a manifest spells out
 }
@@ -94,7 +94,7 @@ func (p *plugin) places(kind kind) []*place {
 	var places []*place
 	for _, path := range p.paths(kind) {
 		// The skills folder that holds such a plugin has given that skill already.
-		if path != p.Root || kind != skillKind || !strings.HasSuffix(p.Name, skillsFolderMarket) {
+		if path != p.Root || kind != skillKind || !p.amongSkills() {
 			places = append(places, &place{kind: kind, scope: inventory.FromPlugin, path: path, plugin: p})
 		}
 	}
@@ -152,7 +152,11 @@ func (r *reader) markdownCandidates(at *place) []candidate {
 				name = filepath.Base(at.path)
 			}
 		}
-		found = append(found, candidate{place: at, file: file.Path, name: strings.ReplaceAll(name, "/", ":")})
+		c := candidate{place: at, file: file.Path, name: strings.ReplaceAll(name, "/", ":")}
+		if at.plugin == nil {
+			c.identity = file.Real
+		}
+		found = append(found, c)
 	}
 	return found
 }

@@ -42,6 +42,7 @@ func (r *reader) plugins() []plugin {
 		return r.marketplacePlugin(id, records[id], switches[id], markets)
 	})...)
 	plugins = append(plugins, r.skillsFolderPlugins(switches)...)
+	r.yieldNames(plugins)
 	requireDependencies(plugins)
 	variables := r.variables()
 	return scan.Parallel(plugins, func(p plugin) plugin {
@@ -139,6 +140,21 @@ func (r *reader) skillsFolderPlugins(switches map[string]source.Node) []plugin {
 	return append(find(inventory.User, scan.Under(r.config, "skills")), find(inventory.Project, scan.Under(r.projectConfig(), "skills"))...)
 }
 
+func (p *plugin) amongSkills() bool { return strings.HasSuffix(p.Name, skillsFolderMarket) }
+
+// yieldNames hides a plugin among the skills whose name an earlier one has.
+func (r *reader) yieldNames(plugins []plugin) {
+	taken := map[string]inventory.Item{}
+	for i := range plugins {
+		p := &plugins[i]
+		if winner, clash := taken[p.prefix]; clash && p.amongSkills() && p.State.Usable() {
+			p.State, p.Reason = inventory.Shadowed, r.Outranks(winner, "plugin")
+		} else if p.State == inventory.Active {
+			taken[p.prefix] = p.Item
+		}
+	}
+}
+
 // applySwitch applies enabledPlugins: to be installed is not to be enabled.
 func (r *reader) applySwitch(p *plugin, setting source.Node, onByDefault bool) {
 	switch {
@@ -152,39 +168,4 @@ func (r *reader) applySwitch(p *plugin, setting source.Node, onByDefault bool) {
 
 func pluginCommand(verb, id string) string {
 	return "`" + text.Shell("claude", "plugin", verb, text.Name(id)) + "`"
-}
-
-// requireDependencies fails each plugin that needs one that does not load.
-func requireDependencies(plugins []plugin) {
-	active := map[string]bool{}
-	for _, p := range plugins {
-		active[p.Name] = p.State == inventory.Active
-	}
-	for changed := true; changed; {
-		changed = false
-		for i := range plugins {
-			p := &plugins[i]
-			for _, id := range p.dependencies() {
-				if active[p.Name] && !active[id] {
-					p.Mark(inventory.Invalid, "it depends on "+text.Name(id)+"; install and enable that")
-					active[p.Name], changed = false, true
-				}
-			}
-		}
-	}
-}
-
-// dependencies returns ids. A bare name means the plugin's own marketplace.
-func (p *plugin) dependencies() []string {
-	_, ownMarket, _ := strings.Cut(p.Name, "@")
-	var ids []string
-	for _, dependency := range p.manifest["dependencies"].Items() {
-		name, market, _ := strings.Cut(cmp.Or(dependency.Text(), dependency.Get("name").Text()), "@")
-		market, _, _ = strings.Cut(market, "@") // a version range may follow
-		if strings.HasPrefix(market, "^") {
-			market = ""
-		}
-		ids = append(ids, name+"@"+cmp.Or(market, dependency.Get("marketplace").Text(), ownMarket))
-	}
-	return ids
 }

@@ -32,7 +32,7 @@ func (r *reader) servers(plugins []plugin) []inventory.Server {
 			servers[i].Mark(inventory.Blocked, "only the servers in "+managedFile+" may run on this machine")
 		}
 	}
-	r.decide(servers)
+	r.decide(servers, plugins)
 	return append(servers, r.misplacedServers()...)
 }
 
@@ -57,30 +57,29 @@ func (r *reader) entries(entries source.Node, scope inventory.Scope, variables m
 
 // decide gives each server its state, in the order in which the host rules
 // them out.
-func (r *reader) decide(servers []inventory.Server) {
+func (r *reader) decide(servers []inventory.Server, plugins []plugin) {
 	approvals := r.approvals()
 	r.shadow(servers, approvals)
 	r.applyPolicy(servers)
 	disabled := settings{{fields: r.state().project}}.names("disabledMcpServers")
+	cloned := map[string]bool{} // plugins that came with the repository
+	for _, p := range plugins {
+		cloned[p.Name] = p.Scope == inventory.Project && p.amongSkills()
+	}
 	for i := range servers {
 		server := &servers[i]
-		if rejection := approvals.rejected[server.Name]; rejection.Exists() && server.Scope == inventory.Project {
+		needsApproval := server.Scope == inventory.Project || cloned[server.Plugin]
+		if rejection := approvals.rejected[server.Name]; rejection.Exists() && needsApproval {
 			server.Mark(inventory.Rejected, "it was declined; to use it, take it off disabledMcpjsonServers in "+r.Display(rejection.Path()))
 		}
 		if disabled[server.Name].Exists() {
 			server.Mark(inventory.Disabled, "switched off for this project; switch it on in /mcp")
 		}
-		if awaited := approvals.awaited(server.Name); awaited != "" && server.Scope == inventory.Project {
+		if awaited := approvals.awaited(server.Name); awaited != "" && needsApproval {
 			server.Mark(inventory.Pending, awaited)
 		}
 	}
 	r.dropDuplicates(servers)
-}
-
-// Starts reports whether the host starts a server here. With nobody to ask, it
-// starts a project's servers unapproved.
-func Starts(m machine.Machine, server inventory.Server) bool {
-	return server.State == inventory.Active || server.State == inventory.Pending && server.Scope == inventory.Project && m.Unattended()
 }
 
 // shadow leaves one entry for each name. A project entry that is not approved
