@@ -36,13 +36,14 @@ func TestCapscoutFollowsCopilotsSessionWhereItsListingDiffers(t *testing.T) {
 	startedAsReported(t, w, "copilot", map[string]bool{"on": true, "off": false, "unwrapped": false})
 }
 
-// `gemini mcp list` shows all three as blocked.
+// `gemini mcp list` shows them all as blocked.
 func TestCapscoutFollowsGeminisSessionWhereItsListingDiffers(t *testing.T) {
 	t.Parallel()
 	w := NewWorld(t)
 	w.Write("~/.gemini/settings.json", `{"security": {"auth": {"selectedType": "gemini-api-key"}}, "mcp": {"allowed": [], "excluded": ["CASE", "exact"]},
-		"mcpServers": {`+touching(w, "plain", "")+","+touching(w, "case", "")+","+touching(w, "exact", "")+"}}")
+		"mcpServers": {`+touching(w, "plain", "")+","+touching(w, "case", "")+","+touching(w, "exact", "")+","+touching(w, "number-in-env", `, "env": {"PORT": 1}`)+`,
+		"1": {"command": "touch", "args": [1]}}}`)
 	w.Env["GEMINI_CLI_TRUST_WORKSPACE"], w.Env["GEMINI_API_KEY"], w.Env["GOOGLE_GEMINI_BASE_URL"] = "true", "dummy", w.Model.url
 	w.Run("gemini", "--model", "mock", "-p", "hi") // the model's 404 ends it, after the servers have started
-	startedAsReported(t, w, "gemini", map[string]bool{"plain": true, "case": true, "exact": false})
+	startedAsReported(t, w, "gemini", map[string]bool{"plain": true, "case": true, "exact": false, "number-in-env": false, "1": true})
 }

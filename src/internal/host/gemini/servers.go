@@ -109,8 +109,7 @@ func (r *reader) parse(own map[string]source.Node, base provided) (d launch.Defi
 	case fields["url"].Exists():
 		d, fault = scan.Remote(fields, launch.HTTP)
 	default:
-		d, fault = scan.Stdio(fields)
-		d.Cwd = fields["cwd"].Text()
+		d, fault = parseStdio(fields)
 		env, _ := base.entry.Get("env").StringMap()
 		maps.Copy(env, d.Env)
 		d.Env = env
@@ -121,5 +120,23 @@ func (r *reader) parse(own map[string]source.Node, base provided) (d launch.Defi
 	}
 	d.Dialect = launch.Dollar
 	d.Supplied = r.fromEnvFiles(launch.New(d).Unset(r), base.root)
+	return d, fault
+}
+
+// parseStdio lets an argument be a number: the host warns, but starts the server.
+func parseStdio(fields map[string]source.Node) (d launch.Definition, fault string) {
+	args := fields["args"]
+	if args.IsArray() {
+		delete(fields, "args")
+	}
+	d, fault = scan.Stdio(fields)
+	for _, arg := range args.Items() {
+		if arg.IsString() {
+			d.Args = append(d.Args, arg.Text())
+		} else {
+			d.Args = append(d.Args, arg.Raw())
+		}
+	}
+	d.Cwd = fields["cwd"].Text()
 	return d, fault
 }
