@@ -30,10 +30,11 @@ func readTranscript(file io.Reader) transcript {
 	lines := bufio.NewScanner(file)
 	lines.Buffer(make([]byte, 256<<10), maxTranscriptLine)
 	for lines.Scan() {
-		// Inside a message these quotes would be escaped, so few lines are parsed.
+		// Inside a message the closing quote would be escaped, so few lines are
+		// parsed. A rare first byte makes each search quick.
 		line := lines.Bytes()
-		if bytes.Contains(line, []byte(`"deferred_tools_delta"`)) || bytes.Contains(line, []byte(`"api-request-shape"`)) ||
-			bytes.Contains(line, []byte(`"prompt_snapshot"`)) {
+		if bytes.Contains(line, []byte(`_tools_delta"`)) || bytes.Contains(line, []byte(`-request-shape"`)) ||
+			bytes.Contains(line, []byte(`_snapshot"`)) {
 			t.apply(gjson.ParseBytes(line))
 		}
 	}
