@@ -20,6 +20,7 @@ func init() {
 	commands["approve"] = approve
 	commands["gate"] = gate
 	commands["mode"] = mode
+	commands["capture-path"] = capturePath
 	commands["hold-lock"] = holdLock
 	commands["repeat"] = repeat
 }
@@ -87,4 +88,13 @@ func holdLock(ts *testscript.TestScript, _ bool, _ []string) {
 	lock := flock.New(filepath.Join(ts.Getenv("CAPSCOUT_DATA_DIR"), "lock"))
 	ts.Check(lock.Lock())
 	ts.Defer(func() { _ = lock.Close() })
+}
+
+// capture-path NAME GLOB sets a variable to the one file that matches.
+func capturePath(ts *testscript.TestScript, _ bool, args []string) {
+	paths, err := filepath.Glob(args[1])
+	if len(paths) != 1 {
+		ts.Fatalf("%s matches %v (%v)", args[1], paths, err)
+	}
+	ts.Setenv(args[0], paths[0])
 }

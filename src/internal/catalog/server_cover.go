@@ -21,12 +21,9 @@ type Equivalents struct {
 	Mentions []string `toml:"mentions"`
 }
 
-// CoveredBy reports whether a configured server already does this one's job.
-func (s Server) CoveredBy(spec launch.Spec) bool { return s.CoveredByNamed("", spec) }
-
-// CoveredByNamed is CoveredBy, where the server's name may supply a mention that
-// its entry lacks. A name alone never covers anything.
-func (s Server) CoveredByNamed(name string, spec launch.Spec) bool {
+// CoveredBy reports whether a configured server already does this one's job. Its
+// name may supply a mention that its entry lacks, but alone covers nothing.
+func (s Server) CoveredBy(name string, spec launch.Spec) bool {
 	mentioned := func(word string) bool { return spec.Mentions(word) || strings.Contains(strings.ToLower(name), word) }
 	words := s.Equivalents.Mentions
 	return s.sameSoftware(spec) && (len(words) == 0 || slices.ContainsFunc(words, mentioned))

@@ -66,14 +66,18 @@ func (ss Servers) IDs() []string {
 	return ids
 }
 
-// ByPackage returns a server that pins pkg, in its entry or as another form.
-// Server.Pin gives the version. Where several servers share a package, as the
-// DBHub ones do, Server.CoveredBy tells which of them an entry is.
-func (ss Servers) ByPackage(pkg launch.Package) (Server, bool) {
-	return ss.first(func(s Server) bool {
+// Pinning returns a server that pins a configured entry's package. Where several
+// do, as the DBHub ones, it prefers the one whose job the entry does.
+func (ss Servers) Pinning(name string, spec launch.Spec) (Server, bool) {
+	pkg, _ := spec.Package()
+	pins := func(s Server) bool {
 		_, pinned := s.Pin(pkg)
 		return pinned
-	})
+	}
+	if server, found := ss.first(func(s Server) bool { return pins(s) && s.CoveredBy(name, spec) }); found {
+		return server, true
+	}
+	return ss.first(pins)
 }
 
 func (ss Servers) first(matches func(Server) bool) (Server, bool) {

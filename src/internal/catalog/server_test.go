@@ -8,7 +8,6 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"capscout/src/internal/launch"
 	"capscout/src/internal/source"
 )
 
@@ -145,14 +144,14 @@ func TestEquivalentsCoverAndLookAlikesDoNot(t *testing.T) {
 }
 
 func coveredBy(servers Servers, entry Entry) string {
-	covered := slices.DeleteFunc(slices.Clone(servers), func(s Server) bool { return !s.CoveredBy(entry.Spec()) })
+	covered := slices.DeleteFunc(slices.Clone(servers), func(s Server) bool { return !s.CoveredBy("", entry.Spec()) })
 	return strings.Join(covered.IDs(), " ")
 }
 
 func TestOnlyAPinnedFormLeadsFromAPackageToItsServer(t *testing.T) {
 	servers := builtIn(t)
 	for name, want := range map[string]string{"@playwright/mcp": "playwright", "@stripe/mcp": "stripe", "@modelcontextprotocol/server-github": ""} {
-		if server, _ := servers.ByPackage(launch.Package{Ecosystem: launch.NPM, Name: name}); server.ID != want {
+		if server, _ := servers.Pinning("", Entry{Command: "npx", Args: []string{name}}.Spec()); server.ID != want {
 			t.Errorf("%s leads to %q, want %q", name, server.ID, want)
 		}
 	}
@@ -167,7 +166,7 @@ func FuzzServerDefinitions(f *testing.F) {
 			if s.RiskNote() == "" || len(s.Entry.Spec().InlineSecrets()) > 0 {
 				t.Errorf("%s was accepted", s.ID)
 			}
-			s.CoveredBy(s.Entry.Spec())
+			s.CoveredBy("", s.Entry.Spec())
 		}
 	})
 }

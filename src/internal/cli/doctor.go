@@ -13,7 +13,9 @@ type doctorCmd struct {
 	Project bool `help:"Check only the project's files, and skip the rules about this machine. For CI and pre-commit."`
 }
 
-func (doctorCmd) Help() string { return example("doctor", "doctor --project", "doctor --host codex --json") }
+func (doctorCmd) Help() string {
+	return example("doctor", "doctor --project", "doctor --host codex --json")
+}
 
 func (c doctorCmd) Run(a *app) error {
 	servers, problems := catalog.LoadServers(a.data.Path(catalog.UserServersFile))

@@ -61,7 +61,7 @@ func (a Audit) replacement(server inventory.Server, successor string) string {
 
 func (a Audit) catalogPin(server inventory.Server) (string, bool) {
 	pkg, _ := server.Launch.Package()
-	known, _ := a.Catalog.Describing(server.Launch)
+	known, _ := a.Catalog.Pinning(server.Name, server.Launch)
 	pin, found := known.Pin(pkg)
 	return pin.Version, found
 }

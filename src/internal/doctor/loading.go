@@ -87,7 +87,7 @@ func (a Audit) missingEnv(server inventory.Server) []Finding {
 		return nil
 	}
 	names := text.Some(unset, len(unset))
-	return finding("missing-env", Warning, server, "Export "+names+" before you start "+server.Host.Title()+"; it reads no .env file.",
+	return finding("missing-env", Warning, server, "Export "+names+" before you start "+server.Host.Title()+".",
 		"It needs %s, not set here and with no default, so the server would get no real value", names)
 }
 

@@ -13,7 +13,7 @@ import (
 // planAccept consents to an entry that the user edited or wrote by hand, so
 // that only changes after this one count as drift.
 func (e Editor) planAccept(plan *Plan, file projectFile, server inventory.Server) {
-	plan.Entry = e.masked(server.Launch)
+	plan.Entry = e.masked(server.Name, server.Launch)
 	plan.Diff = diff(server.Name, &plan.Entry, &plan.Entry)
 	latest, approved := e.consents.Latest(server)
 	drift, drifted := e.consents.Drift(server)

@@ -125,7 +125,7 @@ func (e Editor) warnOfRivals(plan *Plan, server catalog.Server) {
 		switch {
 		case other.Name == server.ID && other.State != inventory.Ignored:
 			plan.warnf("The name %s is also used elsewhere (%s). Claude Code loads only one: managed, then local, then the nearest project file, then user.", server.ID, where)
-		case other.State.Usable() && server.CoveredBy(other.Launch):
+		case other.State.Usable() && server.CoveredBy(other.Name, other.Launch):
 			plan.warnf("This is already provided by %s (%s).", text.Name(other.Name), where)
 		}
 	}

@@ -14,8 +14,8 @@ import (
 
 // masked is a user's entry as it may be shown. What the catalog also says of
 // that server is public, and stays readable.
-func (e Editor) masked(spec launch.Spec) catalog.Entry {
-	known, _ := e.catalog.Describing(spec)
+func (e Editor) masked(name string, spec launch.Spec) catalog.Entry {
+	known, _ := e.catalog.Pinning(name, spec)
 	public := slices.Concat(known.Entry.Args, []string{known.Entry.URL}, slices.Collect(maps.Values(known.Entry.Env)))
 	d := spec.Masked(public...)
 	entry := catalog.Entry{URL: d.URL, Headers: d.Headers, Command: d.Command, Args: d.Args, Env: d.Env}

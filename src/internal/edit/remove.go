@@ -8,7 +8,7 @@ import (
 )
 
 func (e Editor) planRemove(plan *Plan, file projectFile, server inventory.Server) (err error) {
-	plan.Entry = e.masked(server.Launch)
+	plan.Entry = e.masked(server.Name, server.Launch)
 	plan.Diff = diff(server.Name, &plan.Entry, nil)
 	plan.Digest = digest(Remove, file.path, server.Name, server.Launch, launch.Spec{}, nil)
 	if len(server.Launch.InlineSecrets()) > 0 {

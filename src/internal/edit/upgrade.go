@@ -20,7 +20,7 @@ func (e Editor) planUpgrade(plan *Plan, file projectFile, server inventory.Serve
 		return source.ProblemAt(file.path, server.Line, 0, "%q cannot be upgraded: %s", text.Name(server.Name), fmt.Sprintf(format, args...))
 	}
 	pkg, hasPackage := server.Launch.Package()
-	known, inCatalog := e.catalog.Describing(server.Launch)
+	known, inCatalog := e.catalog.Pinning(server.Name, server.Launch)
 	successor, superseded := e.successorOf(pkg)
 	switch {
 	case server.State == inventory.Invalid:
@@ -35,7 +35,7 @@ func (e Editor) planUpgrade(plan *Plan, file projectFile, server inventory.Serve
 
 	pin, _ := known.Pin(pkg)
 	version := cmp.Or(to, pin.Version)
-	plan.Entry = e.masked(server.Launch)
+	plan.Entry = e.masked(server.Name, server.Launch)
 	switch order, ordered := pkg.Compare(version); {
 	case ordered && order > 0 && (to != "" || !pkg.Pinned()):
 		return refuse("that would take it down from %s to %s; name a version that is no lower with --to", pkg.Version, version)
@@ -61,7 +61,7 @@ func (e Editor) planUpgrade(plan *Plan, file projectFile, server inventory.Serve
 
 func (e Editor) planRepin(plan *Plan, file projectFile, server inventory.Server, repinned launch.Spec) {
 	before := plan.Entry
-	plan.Entry = e.masked(repinned)
+	plan.Entry = e.masked(server.Name, repinned)
 	plan.Diff = diff(server.Name, &before, &plan.Entry)
 	plan.Digest = digest(Upgrade, file.path, server.Name, server.Launch, repinned, nil)
 	latest, _ := e.consents.Latest(server)
@@ -106,7 +106,7 @@ func (e Editor) successorOf(pkg launch.Package) (catalog.Server, bool) {
 // planSuccession replaces the entry under its own name, so that the names of
 // its tools keep their prefix.
 func (e Editor) planSuccession(plan *Plan, file projectFile, server inventory.Server, successor catalog.Server) error {
-	before := e.masked(server.Launch)
+	before := e.masked(server.Name, server.Launch)
 	plan.Diff = diff(server.Name, &before, &successor.Entry)
 	plan.Digest = digest(Upgrade, file.path, server.Name, server.Launch, successor.Entry.Spec(), successor.Companion)
 	plan.warnf("%s gives way to its successor, %s. The whole entry is replaced, so first copy out any argument or secret that you keep nowhere else.", server.Package, successor.ID)

@@ -76,7 +76,7 @@ func secretSlots(name, value string) []string {
 	for _, match := range patterns().assignment.FindAllStringSubmatch(value, -1) {
 		key, assigned := match[1], match[2]
 		// Assignments nest once, as in --env=KEY=value.
-		if innerKey, inner, nested := strings.Cut(assigned, "="); nested && !namesSecret(key) && isVariableName(innerKey) {
+		if innerKey, inner, nested := strings.Cut(assigned, "="); nested && !namesSecret(key) && IsVariableName(innerKey) {
 			key, assigned = innerKey, inner
 		}
 		if namesSecret(key) {

@@ -35,8 +35,8 @@ func (s Spec) Masked(public ...string) Definition {
 		case hasPackage && i == call.spelled.arg && arg != call.spelled.text:
 			arg = mask + " " + call.spelled.text + " " + mask
 		case hasPackage && (i == call.spelled.arg || arg == call.pkg.Version || i < call.spelled.arg && isRunnerWord(arg)):
-		case isFlagName(arg), d.flagBefore(i) == "-e" && isVariableName(arg):
-		case joined && (isFlagName(flag) || d.flagBefore(i) == "-e" && isVariableName(flag)):
+		case isFlagName(arg), d.flagBefore(i) == "-e" && IsVariableName(arg):
+		case joined && (isFlagName(flag) || d.flagBefore(i) == "-e" && IsVariableName(flag)):
 			arg = flag + "=" + shown(value)
 		default:
 			arg = shown(arg)

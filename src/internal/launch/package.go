@@ -113,7 +113,7 @@ func (p Package) Exact() bool {
 
 func isVersion(version string) bool {
 	if name, found := strings.CutPrefix(version, "$"); found {
-		return isVariableName(strings.Trim(name, "{}"))
+		return IsVariableName(strings.Trim(name, "{}"))
 	}
 	return version == "" || consistsOf(version, ".+-_*^~<>=!|, ")
 }

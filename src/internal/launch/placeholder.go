@@ -24,25 +24,6 @@ type Environment interface {
 	LookupEnv(name string) (string, bool)
 }
 
-// Binding hands a variable to a server without a placeholder, as Codex does:
-// after Prefix in Header, or under its own name when there is no Header.
-type Binding struct{ Variable, Header, Prefix string }
-
-// Bind adds a binding to an entry that has its Env and Headers. People paste a
-// token where its variable's name belongs; that is kept as the literal it is,
-// so that it is never shown as a name.
-func (d *Definition) Bind(b Binding) {
-	mixed := b.Variable != strings.ToUpper(b.Variable) && strings.ContainsAny(b.Variable, "0123456789")
-	switch {
-	case isVariableName(b.Variable) && (!mixed || len(b.Variable) < shortestToken):
-		d.Bindings = append(d.Bindings, b)
-	case b.Header != "":
-		d.Headers[b.Header] = b.Prefix + b.Variable
-	}
-}
-
-const shortestToken = 20
-
 // reference is one placeholder in an entry.
 type reference struct {
 	written    string
@@ -57,7 +38,7 @@ type reference struct {
 // not take its default, and one that is unset stays as it was written.
 func (s Spec) Expand(env Environment) Definition {
 	d := *s.definition()
-	expanded := d.mapValues(func(value string) string {
+	expanded := d.Rewrite(func(value string) string {
 		return d.Dialect.replace(value, func(r reference) string {
 			if r.file != "" {
 				content, _ := source.Text(r.file) // the host's reader reports a missing one
@@ -78,10 +59,6 @@ func (s Spec) Expand(env Environment) Definition {
 	}
 	return expanded
 }
-
-// Rewrite passes each value through change, for the placeholders that a host
-// fills in itself, such as the folder of an extension.
-func (d Definition) Rewrite(change func(string) string) Definition { return d.mapValues(change) }
 
 // Unset names the variables that the entry needs and env lacks.
 func (s Spec) Unset(env Environment) []string {
@@ -104,7 +81,7 @@ func (d *Definition) lookup(env Environment, name string) (string, bool) {
 
 func (d *Definition) references() []reference {
 	var all []reference
-	d.mapValues(func(value string) string {
+	d.Rewrite(func(value string) string {
 		all = append(all, d.Dialect.references(value)...)
 		return value
 	})
@@ -114,9 +91,9 @@ func (d *Definition) references() []reference {
 	return all
 }
 
-// mapValues copies d, passing each value in which hosts expand variables
-// through change, in a fixed order.
-func (d *Definition) mapValues(change func(string) string) Definition {
+// Rewrite copies d, passing each value in which hosts expand variables through
+// change, in a fixed order.
+func (d *Definition) Rewrite(change func(string) string) Definition {
 	changeAll := func(values map[string]string) map[string]string {
 		changed := make(map[string]string, len(values))
 		for _, key := range slices.Sorted(maps.Keys(values)) {
@@ -216,4 +193,33 @@ func leadingName(text string) string {
 	return text
 }
 
-func isVariableName(text string) bool { return text != "" && leadingName(text) == text }
+// IsVariableName reports whether a placeholder could name this variable.
+func IsVariableName(text string) bool { return text != "" && leadingName(text) == text }
+
+// ExpandsInTarget reports whether a variable has a say in the command, its
+// arguments, the URL or the headers.
+func (s Spec) ExpandsInTarget() bool {
+	d := *s.definition()
+	d.Env = nil
+	return len(d.references()) > 0
+}
+
+// Filled returns a copy in which each ${prefix.NAME}, a placeholder that is no
+// variable, is what value gives. It stays as written when there is none.
+func (s Spec) Filled(prefix string, value func(name string) (string, bool)) Spec {
+	opener := "${" + prefix + "."
+	return New(s.definition().Rewrite(func(written string) string {
+		parts := strings.Split(written, opener)
+		for i := 1; i < len(parts); i++ {
+			name, rest, closed := strings.Cut(parts[i], "}")
+			parts[i] = opener + parts[i]
+			if !closed {
+				continue
+			}
+			if filling, known := value(name); known {
+				parts[i] = filling + rest
+			}
+		}
+		return strings.Join(parts, "")
+	}))
+}

@@ -35,17 +35,6 @@ func wildcards(pattern, expression string) string {
 	return strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, expression)
 }
 
-// Duplicate is equal for two entries that Claude Code takes for one server.
-// Unlike Target it sees past the spelling of a URL.
-func (s Spec) Duplicate(env Environment) string {
-	d := s.Expand(env)
-	if d.Transport == Stdio {
-		return digest(d.Command, d.Args)
-	}
-	origin, path := canonicalURL(d.URL)
-	return digest(origin, strings.TrimSuffix(path, "/"))
-}
-
 // canonicalURL drops credentials and the fragment.
 func canonicalURL(address string) (origin, path string) {
 	u, err := url.Parse(address)
@@ -65,32 +54,4 @@ func splitURL(address string) (origin, path string) {
 		return strings.TrimSuffix(origin, ":80"), rest[len(host):]
 	}
 	return strings.TrimSuffix(origin, ":443"), rest[len(host):]
-}
-
-// ExpandsInTarget reports whether a variable has a say in the command, its
-// arguments, the URL or the headers.
-func (s Spec) ExpandsInTarget() bool {
-	d := *s.definition()
-	d.Env = nil
-	return len(d.references()) > 0
-}
-
-// Filled returns a copy in which each ${prefix.NAME}, a placeholder that is no
-// variable, is what value gives. It stays as written when there is none.
-func (s Spec) Filled(prefix string, value func(name string) (string, bool)) Spec {
-	opener := "${" + prefix + "."
-	return New(s.definition().mapValues(func(written string) string {
-		parts := strings.Split(written, opener)
-		for i := 1; i < len(parts); i++ {
-			name, rest, closed := strings.Cut(parts[i], "}")
-			parts[i] = opener + parts[i]
-			if !closed {
-				continue
-			}
-			if filling, known := value(name); known {
-				parts[i] = filling + rest
-			}
-		}
-		return strings.Join(parts, "")
-	}))
 }

@@ -11,18 +11,8 @@ import (
 // Unencrypted reports whether the entry reaches another machine in plain text,
 // by its own URL or through a bridge.
 func (s Spec) Unencrypted(env Environment) bool {
-	d := s.Expand(env)
-	addresses := []string{d.URL}
-	if pkg, _ := s.Package(); pkg.Name == "mcp-remote" || pkg.Name == "mcp-proxy" || pkg.Name == "supergateway" {
-		addresses = d.Args
-	}
-	for _, address := range addresses {
-		u := New(Definition{URL: address}).url()
-		if (u.Scheme == "http" || u.Scheme == "ws") && u.Host != "" && !isLoopback(strings.ToLower(u.Hostname())) {
-			return true
-		}
-	}
-	return false
+	u := New(s.Unbridged().Expand(env)).url()
+	return (u.Scheme == "http" || u.Scheme == "ws") && u.Host != "" && !isLoopback(strings.ToLower(u.Hostname()))
 }
 
 func isLoopback(host string) bool {

@@ -4,8 +4,6 @@
 package launch
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -91,7 +89,7 @@ func (s Spec) Summary() Summary {
 	for _, reference := range d.references() {
 		summary.Variables = append(summary.Variables, reference.name)
 	}
-	summary.Variables = slices.DeleteFunc(summary.Variables, func(name string) bool { return !isVariableName(name) })
+	summary.Variables = slices.DeleteFunc(summary.Variables, func(name string) bool { return !IsVariableName(name) })
 	slices.Sort(summary.Variables)
 	summary.Variables = slices.Compact(summary.Variables)
 	if d.Transport != Stdio {
@@ -111,30 +109,6 @@ func (s Spec) Format(out fmt.State, _ rune) { _, _ = fmt.Fprint(out, s.Summary()
 // MarshalJSON writes the summary.
 func (s Spec) MarshalJSON() ([]byte, error) { return json.Marshal(s.Summary()) }
 
-// Fingerprint changes whenever the entry does, but not with its formatting or
-// the values of the variables that it names.
-func (s Spec) Fingerprint() string {
-	d := s.definition()
-	return digest(d.Transport, d.Command, d.Args, d.Env, d.Cwd, d.URL, d.Headers, d.Bindings)
-}
-
-// Target is equal for two entries that run the same command and arguments or
-// call the same URL, once variables are expanded.
-func (s Spec) Target(env Environment) string {
-	d := s.Expand(env)
-	if d.Transport == Stdio {
-		return digest(d.Command, d.Args)
-	}
-	return digest(d.URL)
-}
-
-// Calls reports whether the entry's URL is address, a host with an optional
-// path, or lies under it.
-func (s Spec) Calls(address string) bool {
-	u := s.url()
-	return u.Host != "" && strings.HasPrefix(strings.ToLower(u.Host)+u.Path+"/", strings.TrimSuffix(address, "/")+"/")
-}
-
 // url is empty when the entry has none, or it hangs on an unset variable.
 func (s Spec) url() *url.URL {
 	d := s.definition()
@@ -148,12 +122,6 @@ func (s Spec) url() *url.URL {
 		return &url.URL{}
 	}
 	return parsed
-}
-
-// digest relies on fmt sorting map keys.
-func digest(parts ...any) string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q", parts))
-	return hex.EncodeToString(sum[:16])
 }
 
 // programName is a command's base name. People put whole command lines and

@@ -72,8 +72,8 @@ func (c *Checker) configuredServer(name string) (inventory.Server, bool) {
 	}
 	known, inCatalog := c.servers().Find(name)
 	return nearest(c.loadout.Servers, func(s inventory.Server) bool {
-		return answersTo(s.Name, name) || inCatalog && known.CoveredByNamed(s.Name, s.Launch) ||
-			named.State == inventory.Shadowed && s.Launch.Duplicate(c.machine) == named.Launch.Duplicate(c.machine)
+		return answersTo(s.Name, name) || inCatalog && known.CoveredBy(s.Name, s.Launch) ||
+			named.State == inventory.Shadowed && s.Launch.Target(c.machine) == named.Launch.Target(c.machine)
 	})
 }
 

@@ -126,7 +126,7 @@ func (in Input) evidence(server catalog.Server) []stack.Evidence {
 // relate finds the configured servers that bear on the proposal.
 func (p *Proposal) relate(server catalog.Server, configured []inventory.Server) {
 	for _, other := range configured {
-		switch same := server.CoveredByNamed(other.Name, other.Launch); {
+		switch same := server.CoveredBy(other.Name, other.Launch); {
 		case same && other.State.Usable():
 			p.CoveredBy, p.Idle, p.Namesake = &other, nil, nil
 			pkg, _ := other.Launch.Package()

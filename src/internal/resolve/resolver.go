@@ -125,7 +125,7 @@ func (r *Resolver) added(id string) (alias string, found bool) {
 	}
 	entry, known := r.Servers().Find(id)
 	servers := r.Loadout.UsableServers()
-	if i := slices.IndexFunc(servers, func(s inventory.Server) bool { return known && entry.CoveredBy(s.Launch) }); i >= 0 {
+	if i := slices.IndexFunc(servers, func(s inventory.Server) bool { return known && entry.CoveredBy(s.Name, s.Launch) }); i >= 0 {
 		return servers[i].Name, true
 	}
 	return "", false

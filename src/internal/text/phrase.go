@@ -31,9 +31,11 @@ func Some(names []string, few int) string {
 // DidYouMean returns ` (did you mean "x"?)` for the candidate that word most
 // resembles, or nothing when none is close.
 func DidYouMean(word string, candidates []string) string {
-	best, bestScore := "", 0.6
+	// At this cost, two swapped letters are no worse than one wrong one.
+	params := levenshtein.NewParams().SubCost(2).BonusThreshold(0.5)
+	best, bestScore := "", 0.7
 	for _, candidate := range candidates {
-		score := levenshtein.Match(strings.ToLower(Name(word)), strings.ToLower(Name(candidate)), levenshtein.NewParams().BonusThreshold(0.5))
+		score := levenshtein.Match(strings.ToLower(Name(word)), strings.ToLower(Name(candidate)), params)
 		if score > bestScore {
 			best, bestScore = candidate, score
 		}

@@ -11,6 +11,7 @@ func TestUntrustedTextStaysText(t *testing.T) {
 		{Shell("a b", "it's", "$(x)", "", "l\nm"), `'a b' "it's" '$(x)' '' lm`},
 		{Some([]string{"a", "b", "c"}, 2), "a, b and 1 more"},
 		{DidYouMean("mongo", []string{"mysql", "mongodb"}), ` (did you mean "mongodb"?)`},
+		{DidYouMean("sned", []string{"search", "send"}), ` (did you mean "send"?)`},
 		{DidYouMean("zebra", []string{"mysql", "mongodb"}), ""},
 	} {
 		if c[0] != c[1] {

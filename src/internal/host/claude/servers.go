@@ -110,7 +110,7 @@ func (r *reader) dropDuplicates(servers []inventory.Server) {
 		if !Starts(r.Machine, *server) {
 			continue
 		}
-		target := server.Launch.Duplicate(r)
+		target := server.Launch.Target(r)
 		if provider, taken := providers[target]; !taken {
 			providers[target] = server.Name
 		} else if server.Scope == inventory.FromPlugin {

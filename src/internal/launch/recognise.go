@@ -42,9 +42,6 @@ func (s Spec) CallsPath(path string) bool {
 	return strings.HasPrefix(path, "/") && strings.HasSuffix(strings.TrimSuffix(address, "/"), path)
 }
 
-// IsVariableName reports whether a placeholder could name this variable.
-func IsVariableName(name string) bool { return isVariableName(name) }
-
 // Unbridged returns the hosted server behind a local bridge such as mcp-remote.
 // Any other entry stays as it is.
 func (s Spec) Unbridged() Spec {
@@ -57,3 +54,19 @@ func (s Spec) Unbridged() Spec {
 }
 
 func (p Package) isBridge() bool { return listed("mcp-remote mcp-proxy supergateway", p.Name) }
+
+// Calls reports whether the entry's URL is address, a host with an optional
+// path, or lies under it.
+func (s Spec) Calls(address string) bool {
+	u := s.url()
+	return u.Host != "" && strings.HasPrefix(strings.ToLower(u.Host)+u.Path+"/", strings.TrimSuffix(address, "/")+"/")
+}
+
+// RunsLocalCode reports an npx line that fetches no server: it runs a script
+// through an interpreter, or is told to use only what the project installed.
+func (s Spec) RunsLocalCode() bool {
+	d := s.definition()
+	call, _ := d.invocation()
+	return call.pkg.Ecosystem == NPM && (listed("tsx ts-node vite-node jiti esno node bun deno", call.pkg.Name) ||
+		slices.ContainsFunc(d.Args[:max(call.spelled.arg, 0)], func(arg string) bool { return arg == "--no-install" || arg == "--no" }))
+}

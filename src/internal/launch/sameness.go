@@ -1,0 +1,51 @@
+package launch
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Fingerprint changes whenever the entry does, but not with its formatting or
+// the values of the variables that it names. Consents store it, so its recipe
+// must never change.
+func (s Spec) Fingerprint() string {
+	d := s.definition()
+	return digest(d.Transport, d.Command, d.Args, d.Env, d.Cwd, d.URL, d.Headers, d.Bindings)
+}
+
+// Target is equal for two entries that Claude Code takes for one server: those
+// with the same command and arguments, or URL, once variables are expanded.
+func (s Spec) Target(env Environment) string {
+	d := s.Expand(env)
+	if d.Transport == Stdio {
+		return digest(d.Command, d.Args)
+	}
+	origin, path := canonicalURL(d.URL)
+	return digest(origin, strings.TrimSuffix(path, "/"))
+}
+
+// Job is equal for two entries that are one server set up the same way, whatever
+// launcher and version each uses. Other variables or arguments make another
+// job, as with one server for each of two databases.
+func (s Spec) Job(env Environment) string {
+	d := s.Expand(env)
+	call, hasPackage := d.invocation()
+	if !hasPackage || call.spelled.arg < 0 {
+		return digest(d.Command, d.Args, d.Env, d.Cwd, strings.TrimSuffix(d.URL, "/"), d.Headers)
+	}
+	args := slices.Clone(d.Args)
+	args[call.spelled.arg] = strings.Replace(args[call.spelled.arg], call.spelled.text, "", 1)
+	if call.pkg.Ecosystem != Image { // a container's variables and mounts stand before its image
+		args = args[call.spelled.arg:]
+	}
+	return digest(call.pkg.ID(), args, d.Env, d.Cwd)
+}
+
+// digest relies on fmt sorting map keys.
+func digest(parts ...any) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", parts))
+	return hex.EncodeToString(sum[:16])
+}
