@@ -16,8 +16,8 @@ func FromFile(path string) ([]Need, error) {
 		return nil, err
 	case front.Form == source.Broken:
 		return nil, source.Problemf(path, "its frontmatter is not YAML; check its quotes, brackets and indentation")
-	case front.Form == source.Missing && front.FirstLine == "---":
-		return nil, source.Problemf(path, "its frontmatter must open on line 1 and close with --- within 64 KiB; correct those lines")
+	case front.Misplaced():
+		return nil, source.Problemf(path, "its frontmatter must open on line 1 and close with --- within 64 KiB, in lines that end in LF or CRLF; correct that")
 	case front.IsSection("requires") || front.Section("metadata").IsSection("requires"):
 		return nil, source.Problemf(path, "requires must be a list; write it as [cli:gh, mcp:github]")
 	}

@@ -55,7 +55,7 @@ func ReadFrontmatter(path string) (Frontmatter, error) {
 		}
 		front = ParseFrontmatter(content)
 		front.Marked, front.UTF16 = bytes.HasPrefix(head, []byte("\ufeff")), RequireUTF8(path, head) != nil
-		if size <= limit || front.FirstLine != "" && front.FirstLine != "---" {
+		if size <= limit || front.FirstLine != "" && !front.Misplaced() {
 			break
 		}
 	}
@@ -80,6 +80,11 @@ func ParseFrontmatter(content string) Frontmatter {
 		front.Form = Broken
 	}
 	return front
+}
+
+// Misplaced reports a file that has no header, though its author meant one.
+func (f Frontmatter) Misplaced() bool {
+	return f.Form == Missing && (f.FirstLine == "---" || strings.HasPrefix(f.FirstLine, "---\r"))
 }
 
 // Has reports whether the header sets key.

@@ -34,6 +34,14 @@ func TestFrontmatterIsReadAsAuthorsWriteIt(t *testing.T) {
 	}
 }
 
+func TestAHeaderThatNoHostFindsIsToldFromNone(t *testing.T) {
+	for content, want := range map[string]bool{"\n---\na: b\n---\n": true, "---\na: b\n": true, "---\ra: b\r---\r": true, "# Title\n---\n": false, "": false} {
+		if got := ParseFrontmatter(content).Misplaced(); got != want {
+			t.Errorf("%q: got %t", content, got)
+		}
+	}
+}
+
 func TestAListMayBeWrittenInAnyOfItsForms(t *testing.T) {
 	for _, value := range []string{" cli:gh, mcp:db", " [cli:gh, mcp:db]", "\n  - cli:gh\n  - mcp:db", "\n  - cli: gh\n  - mcp: db"} {
 		if got := ParseFrontmatter("---\nrequires:" + value + "\n---\n").List("requires"); !slices.Equal(got, []string{"cli:gh", "mcp:db"}) {

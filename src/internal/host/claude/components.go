@@ -99,6 +99,8 @@ func headerFault(front source.Frontmatter) string {
 	switch {
 	case front.UTF16:
 		return "it is saved as UTF-16, which Claude Code reads as noise; save it as UTF-8"
+	case front.Misplaced():
+		return "Claude Code takes its frontmatter for text; open it with --- on line 1, close it with ---, and end lines in LF or CRLF"
 	case front.Form == source.Loose:
 		return "its frontmatter is not strict YAML, though Claude Code reads it; put quotes around a value that holds a colon, and indent with spaces"
 	case front.Form == source.Broken:
