@@ -4,12 +4,15 @@ package main
 
 import (
 	"os"
+	"runtime/debug"
 
 	"capscout/src/internal/cli"
 	"capscout/src/internal/hook"
 )
 
 func main() {
+	debug.SetGCPercent(400) // a usual run then ends before the first collection
+
 	// Hooks skip the command-line parser, whose set-up they would pay for at
 	// every session start.
 	if len(os.Args) > 1 && os.Args[1] == "hook" {

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"runtime/debug"
-
 	"capscout/src/internal/report"
 	"capscout/src/internal/stack"
 )
@@ -14,7 +12,6 @@ type stackCmd struct {
 func (stackCmd) Help() string { return example("stack", "stack --all", "-C ../shop stack --json") }
 
 func (c stackCmd) Run(a *app) error {
-	debug.SetGCPercent(400) // a usual scan then ends before the first collection
 	result := stack.Detect(a.machine)
 	a.warn(result.Warnings...)
 	return a.emit(result, func(page *report.Page) { page.Stack(result, c.All) })

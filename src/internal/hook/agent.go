@@ -27,7 +27,7 @@ func guardAgent(c *call) error {
 	if name == "" {
 		return nil
 	}
-	loadout := host.Read(c.machine, host.Default(c.machine))
+	loadout := host.Read(c.machine, c.host)
 	i := slices.IndexFunc(loadout.Agents, func(a inventory.Component) bool { return a.Name == name && a.State == inventory.Active })
 	if i < 0 {
 		return nil

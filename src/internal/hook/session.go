@@ -10,6 +10,7 @@ import (
 	"capscout/src/internal/host"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/probe"
+	"capscout/src/internal/resolve"
 	"capscout/src/internal/store"
 	"capscout/src/internal/text"
 )
@@ -34,35 +35,39 @@ func startSession(c *call) error {
 	}
 	inv := c.discover()
 	path, announcedPath := inv.Path(c.data), inv.Beside(c.data, "announced.json")
+	saved := make(chan error, 1)
+	go func(inv inventory.Inventory) { saved <- c.data.Save(path, &inv) }(inv)
+
 	var last announced
 	_ = store.Load(announcedPath, &last) // a damaged file makes this a first session
-	now := announced{Snapshot: last.Snapshot}
-	r := reply{WatchPaths: inv.Watch}
+	now, r := announced{Snapshot: last.Snapshot}, reply{WatchPaths: inv.Watch}
 	r.Notice, now.Alerts = c.alerts(inv, last.Alerts)
-	var gaps []string
+	brief := briefing{inventory: inv, path: path}
 	if !quiet {
-		gaps = c.gaps(inv)
+		now.Snapshot = inv.Snapshot()
+		brief.changes, brief.notes = changesSince(last.Snapshot, now.Snapshot), c.gaps(inv)
+		r.Context = brief.String()
 	}
-	tell := func(savedAt string) {
-		if !quiet {
-			now.Snapshot = inv.Snapshot()
-			r.Context = briefing{inventory: inv, changes: changesSince(last.Snapshot, now.Snapshot), notes: gaps, path: savedAt}.String()
-		}
-		c.answer(r)
-	}
+	c.answer(r)
 
-	tell("")
-	if err := c.data.Save(path, &inv); err != nil {
+	if err := <-saved; err != nil {
+		if brief.path = ""; !quiet {
+			r.Context = brief.String()
+			c.answer(r)
+		}
 		return fmt.Errorf("the inventory was not saved: %w", err)
 	}
-	tell(path)
 	var announceErr error
 	// After its first build the launcher replays the event, and nobody hears.
-	heard := c.machine.Setting("CAPSCOUT_REPLAY") == ""
-	if heard && !now.equal(last) {
+	if heard := c.machine.Setting("CAPSCOUT_REPLAY") == ""; heard && !now.equal(last) {
 		announceErr = c.data.Save(announcedPath, &now)
 	}
 	return cmp.Or(announceErr, c.exportPath(path), c.noteSession(inv))
+}
+
+// gaps names the saved choices that do not work in this session.
+func (c *call) gaps(inv inventory.Inventory) []string {
+	return resolve.Request{Machine: c.machine, Data: c.data, Loadout: inv.Loadout}.Gaps()
 }
 
 // refreshOnChange is silent: the next session start tells what changed.

@@ -50,13 +50,19 @@ func (f Folder) Modify(path string, record Record, change func() error) error {
 }
 
 // Save stores a record that can be made again, so it replaces a damaged file,
-// though never one from a newer capscout.
+// though never one from a newer capscout. For the same reason it does not wait
+// for the disk, which would take longer than all the rest of a session hook.
 func (f Folder) Save(path string, record Record) error {
 	content, err := encode(record)
 	if err != nil {
 		return err
 	}
-	return f.Update(path, func(old []byte) ([]byte, error) { return content, RefuseNewer(path, old) })
+	return f.Locked(func() error {
+		if err := refuseNewerFile(path); err != nil {
+			return err
+		}
+		return replace(path, content, Private, writeWithoutSync)
+	})
 }
 
 // Export writes a record to a file that the user named. It takes no lock, so it
@@ -66,11 +72,15 @@ func Export(path string, record Record) error {
 	if err != nil {
 		return err
 	}
-	old, _ := source.Bytes(path) // Replace reports what is wrong with the file
-	if err := RefuseNewer(path, old); err != nil {
+	if err := refuseNewerFile(path); err != nil {
 		return err
 	}
 	return Replace(path, content, Shared)
+}
+
+func refuseNewerFile(path string) error {
+	old, _ := source.Bytes(path) // replace reports what else is wrong with the file
+	return RefuseNewer(path, old)
 }
 
 // RefuseNewer fails when a stored file has a format that this binary does not

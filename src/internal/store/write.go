@@ -69,6 +69,26 @@ func (f Folder) Update(path string, change func(old []byte) ([]byte, error)) err
 // Replace swaps in content whole or not at all. It writes through a symlink,
 // and gives mode only to a new file.
 func Replace(path string, content []byte, mode fs.FileMode) error {
+	return replace(path, content, mode, func(target string, content []byte) error {
+		return atomic.WriteFile(target, bytes.NewReader(content))
+	})
+}
+
+// writeWithoutSync is whole or nothing unless the power fails. The caller holds
+// the lock, so one name will do for the draft, and a killed writer's is reused.
+func writeWithoutSync(target string, content []byte) error {
+	draft := target + ".draft"
+	err := os.WriteFile(draft, content, Private)
+	if err == nil {
+		err = atomic.ReplaceFile(draft, target)
+	}
+	if err != nil {
+		_ = os.Remove(draft)
+	}
+	return err
+}
+
+func replace(path string, content []byte, mode fs.FileMode, write func(target string, content []byte) error) error {
 	target, err := Target(path)
 	if err != nil {
 		return err
@@ -83,7 +103,7 @@ func Replace(path string, content []byte, mode fs.FileMode) error {
 		return source.Problemf(path, "is read-only, so it was left as it is; make it writable and try again")
 	}
 	if err == nil {
-		err = atomic.WriteFile(target, bytes.NewReader(content))
+		err = write(target, content)
 	}
 	if err == nil && statErr != nil && mode != Private {
 		err = os.Chmod(target, mode)
