@@ -17,11 +17,11 @@ func FuzzOutline(f *testing.F) {
 		f.Add(content)
 	}
 	describe := func(n Node) string {
-		described := fmt.Sprint(n.Line(), n.value.Index, n.value.Type, n.Raw())
+		var places []int
 		for _, member := range n.Members() {
-			described += fmt.Sprint(member.Line(), member.value.Index)
+			places = append(places, member.Line(), member.value.Index)
 		}
-		return described
+		return fmt.Sprint(n.Line(), n.value.Index, n.value.Type, n.Raw(), places)
 	}
 	f.Fuzz(func(t *testing.T, content string) {
 		outline, ok := outlineOf(&file{"f", content}, "bulk")
