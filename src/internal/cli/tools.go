@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"slices"
@@ -63,27 +64,43 @@ func (c toolsCmd) Run(a *app) error {
 		return err
 	}
 	return a.emit(probe.NewExport(a.machine.Now(), aggregator, shown), func(page *report.Page) {
-		page.Tools(report.ToolsView{Host: loadout.Host, Sets: shown, InFull: len(c.Servers) > 0, Probed: c.Probe, Given: c.From != "", Saved: saved})
+		page.Tools(report.ToolsView{Loadout: loadout, Sets: shown, InFull: len(c.Servers) > 0, Probed: c.Probe, Given: c.From != "", Saved: saved})
 	})
 }
 
 func (c toolsCmd) give(a *app, survey *probe.Survey) error {
-	switch c.From {
-	case "":
+	if c.From == "" {
 		survey.AwaitSession()
 		return nil
-	case "-":
-		return survey.Give("stdin", a.stdin)
 	}
-	file, _, err := source.Open(a.machine.Abs(c.From))
-	if source.Absent(err) {
-		return source.Problemf(c.From, "does not exist; name a file of tool names, or - for stdin")
+	name, input := "stdin", io.Reader(a.stdin)
+	if c.From != "-" {
+		file, err := openNames(a, c.From)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		name, input = c.From, file
 	}
-	if err != nil {
-		return err
+	malformed, err := survey.Give(name, input)
+	if len(malformed) > 0 {
+		a.warn(source.Problemf(name, "skipped %s; write each name as the host does: mcp__server__tool, in letters, digits, - and _", text.Some(malformed, 3)))
 	}
-	defer file.Close()
-	return survey.Give(c.From, file)
+	return err
+}
+
+// openNames has its own remedy, since a pipe given here is no file to replace.
+func openNames(a *app, name string) (*os.File, error) {
+	const remedy = "name a file of tool names, or - for stdin"
+	path := a.machine.Abs(name)
+	switch info, err := os.Stat(path); {
+	case source.Absent(err):
+		return nil, source.Problemf(name, "does not exist; %s", remedy)
+	case err == nil && !info.Mode().IsRegular():
+		return nil, source.Problemf(name, "is not a regular file; %s", remedy)
+	}
+	file, _, err := source.Open(path)
+	return file, err
 }
 
 func (c toolsCmd) probe(a *app, survey *probe.Survey) error {

@@ -30,17 +30,14 @@ func (l *Listing) addStrays(m machine.Machine, loadouts []inventory.Loadout, pro
 	if m.Project.Root == scan.RealPath(m.Home) {
 		return // the home is no repository, and holds every project
 	}
-	var files []string
 	seen := 0
-	// Walk would drop the files that git ignores, as it often does a .mcp.json.
-	tree := stack.Walk(m.Project.Root, func(file string) bool {
+	// Git often ignores a .mcp.json.
+	tree := stack.WalkWithIgnored(m.Project.Root, func(file string) bool {
 		seen++
 		progress(seen)
-		if kindOf(file) != "" && !inProfile(filepath.Join(m.Project.Root, file), loadouts) {
-			files = append(files, file)
-		}
-		return false
+		return kindOf(file) != "" && !inProfile(filepath.Join(m.Project.Root, file), loadouts)
 	})
+	files := append(tree.Files, inIgnoredFolders(m.Project.Root, tree.Skipped)...)
 	l.Warnings = appendNew(l.Warnings, tree.Warnings...)
 	if len(files) == 0 {
 		return
@@ -54,6 +51,22 @@ func (l *Listing) addStrays(m machine.Machine, loadouts []inventory.Loadout, pro
 			}
 		}
 	}
+}
+
+// inIgnoredFolders finds the servers in folders such as .vscode and .claude,
+// which git often ignores whole.
+func inIgnoredFolders(root string, skipped []stack.Skip) (files []string) {
+	for _, skip := range skipped {
+		if skip.Reason != stack.Ignored || !strings.HasPrefix(path.Base(skip.Folder), ".") {
+			continue
+		}
+		for _, name := range []string{".mcp.json", "mcp.json"} {
+			if scan.Exists(filepath.Join(root, skip.Folder, name)) {
+				files = append(files, path.Join(skip.Folder, name))
+			}
+		}
+	}
+	return files
 }
 
 func kindOf(file string) Kind {

@@ -11,7 +11,6 @@ import (
 // Match is a server that has a tool for every role of a capability.
 type Match struct {
 	Alias      string
-	Upstream   string           // the server behind Alias, when that is an aggregator
 	Tools      []inventory.Tool // the best one for each role
 	Why        []string         // for each role
 	Confidence catalog.Confidence
@@ -99,7 +98,7 @@ func (m *Matcher) Find(capability catalog.Capability) []Match {
 }
 
 func (s *server) match(roles []string, rules []*rule) (Match, bool) {
-	found := Match{Alias: s.alias, Upstream: s.upstream, Confidence: catalog.High}
+	found := Match{Alias: s.alias, Confidence: catalog.High}
 	for _, role := range roles {
 		best := s.cast(role, rules)
 		if best.tool == nil {

@@ -15,19 +15,25 @@ const maxGiven = 16 << 20
 // Give takes the tool names that a model sees, in place of any given before.
 // They come one a line, but a model's bullets, quotes and commas do no harm,
 // and neither do the host's own tools. path names the input in an error.
-func (s *Survey) Give(path string, input io.Reader) error {
+// malformed are the words that only begin as a tool's name does.
+func (s *Survey) Give(path string, input io.Reader) (malformed []string, err error) {
 	raw, err := io.ReadAll(io.LimitReader(input, maxGiven+1))
 	switch {
 	case err != nil:
-		return source.AsProblem(path, err)
+		return nil, source.AsProblem(path, err)
 	case len(raw) > maxGiven:
-		return source.Problemf(path, "is larger than the limit of %d MiB; give only the tool names", maxGiven>>20)
+		return nil, source.Problemf(path, "is larger than the limit of %d MiB; give only the tool names", maxGiven>>20)
 	}
 	words := strings.FieldsFunc(source.Decode(raw), func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("`'\",[]", r) })
+	for _, word := range words {
+		if _, _, ok := inventory.SplitTool(word, func(string) bool { return false }); !ok && strings.HasPrefix(word, "mcp__") {
+			malformed = append(malformed, word)
+		}
+	}
 	given := s.group(words, inventory.FromNames)
 	if len(given) == 0 {
-		return source.Problemf(path, "holds no tool name, so nothing was learned; give names such as mcp__server__tool, one a line")
+		return malformed, source.Problemf(path, "holds no tool name, so nothing was learned; give names such as mcp__server__tool, one a line")
 	}
 	s.given, s.namesGiven = given, true
-	return nil
+	return malformed, nil
 }

@@ -110,11 +110,16 @@ func (v visit) objection(named bool) *failure {
 
 // Command is the line that probes a host's servers, or only the named ones.
 func Command(m machine.Machine, host machine.Host, named ...string) string {
-	args := append([]string{"tools", "--probe"}, named...)
-	if running, _ := m.RunningHost(); host != cmp.Or(running, machine.Claude) {
-		args = append(args, "--host", string(host))
+	return m.Command(slices.Concat([]string{"tools", "--probe"}, named, m.HostFlag(host))...)
+}
+
+// CouldLearn reports whether a probe would ask any of the sets that are not known.
+func CouldLearn(loadout inventory.Loadout, sets []inventory.Toolset) bool {
+	active := map[string]bool{}
+	for _, server := range loadout.UsableServers() {
+		active[server.Name] = server.State == inventory.Active
 	}
-	return m.Command(args...)
+	return slices.ContainsFunc(sets, func(set inventory.Toolset) bool { return !set.Known() && active[set.Alias] })
 }
 
 // runsAny looks at every word, since a program may stand behind a runner or in

@@ -54,7 +54,9 @@ func (p *Page) unknownServers(plan resolve.Plan) {
 		rows = append(rows, []Cell{{Text: text.Name(server.Alias)}, {server.Reason, Faint}})
 	}
 	p.Table(2, rows)
-	p.Verbatim(0, Normal, "Before you install anything, run: "+plan.Learn)
+	if plan.Learn != "" {
+		p.Verbatim(0, Normal, "Before you install anything, run: "+plan.Learn)
+	}
 }
 
 // candidateCell shows what is in use, or else the best that could be.
@@ -62,7 +64,7 @@ func (p *Page) candidateCell(row resolve.Row) Cell {
 	choice, others := row.Choice, len(row.Candidates)
 	var shown string
 	switch {
-	case choice.Via == config.ExistingServer:
+	case choice.Via == config.ExistingServer && len(choice.Aliases()) > 0:
 		shown = p.describeServers(choice)
 	case choice.Via == config.CompanionPlugin && row.Available:
 		shown = "plugin " + text.Name(choice.Plugin)

@@ -20,7 +20,7 @@ const (
 
 // ToolsView is the result of `tools`.
 type ToolsView struct {
-	Host          machine.Host
+	Loadout       inventory.Loadout
 	Sets          []inventory.Toolset
 	InFull        bool // every tool, and not a row for each server
 	Probed, Given bool // the sources that this call has tried
@@ -31,7 +31,7 @@ type ToolsView struct {
 func (p *Page) Tools(view ToolsView) {
 	switch {
 	case len(view.Sets) == 0:
-		p.Text(0, view.Host.Title()+" has no MCP server to use here.")
+		p.Text(0, view.Loadout.Host.Title()+" has no MCP server to use here.")
 	case view.InFull:
 		for _, set := range view.Sets {
 			p.toolsInFull(set)
@@ -96,12 +96,12 @@ func (p *Page) nextToolSource(view ToolsView) {
 		p.Text(0, "To go ahead with a server, name it:")
 		p.Verbatim(2, Normal, strings.Join(remedies, "\n"))
 	case view.Probed || live:
-	case p.Machine.InClaudeSession() && view.Host == machine.Claude:
+	case p.Machine.InClaudeSession() && view.Loadout.Host == machine.Claude:
 		p.Text(0, "The session's own tool list was not found. Pipe in the mcp__ names that you see:")
 		p.Verbatim(2, Normal, p.Machine.Command("tools", "--from", "-"))
-	case slices.ContainsFunc(view.Sets, func(set inventory.Toolset) bool { return !set.Known() }):
+	case probe.CouldLearn(view.Loadout, view.Sets):
 		p.Text(0, "To start the active servers and ask them:")
-		p.Verbatim(2, Normal, probe.Command(p.Machine, view.Host))
+		p.Verbatim(2, Normal, probe.Command(p.Machine, view.Loadout.Host))
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/config"
-	"capscout/src/internal/inventory"
 	"capscout/src/internal/text"
 )
 
@@ -45,6 +44,8 @@ func (r *Resolver) Choose(name, resolution string, tools []string) (Decision, er
 		d.Warnings = append(d.Warnings, "whatever depends on "+name+" will fail")
 	case !d.Available && len(d.Steps) == 0:
 		d.Warnings = append(d.Warnings, d.Reason)
+	case !d.Available && choice.Via == config.AddServer:
+		d.Warnings = append(d.Warnings, r.doubts(c, choice)...)
 	}
 	for _, other := range r.Capabilities.All {
 		if other.CompanionFlag != "" {
@@ -68,7 +69,7 @@ func (r *Resolver) parseChoice(c catalog.Capability, resolution string, tools []
 	case via == config.CompanionPlugin && validPlugin(target):
 		return config.Choice{Via: via, Plugin: target}, nil
 	case resolution == string(config.Markdown) && c.AdapterSetting == "":
-		return config.Choice{}, fmt.Errorf("%s cannot be kept in Markdown files; %s shows what can provide it", c.Name, r.Machine.Command("resolve", c.Name))
+		return config.Choice{}, fmt.Errorf("%s cannot be kept in Markdown files; %s shows what can provide it", c.Name, r.resolveCommand(c.Name))
 	case resolution == string(config.Markdown), resolution == string(config.None):
 		return config.Choice{Via: via}, nil
 	}
@@ -83,12 +84,33 @@ func (r *Resolver) parseChoice(c catalog.Capability, resolution string, tools []
 }
 
 func (r *Resolver) parseAddition(c catalog.Capability, ids string) (config.Choice, error) {
-	for id := range strings.SplitSeq(ids, "+") {
+	list := slices.Compact(strings.Split(ids, "+"))
+	if err := r.inCatalog(list); err != nil {
+		return config.Choice{}, fmt.Errorf("%w; %s shows what can be added", err, r.resolveCommand(c.Name))
+	}
+	return r.addition(c, strings.Join(list, "+")), checkServerCount(c, len(list))
+}
+
+func (r *Resolver) inCatalog(ids []string) error {
+	for _, id := range ids {
 		if _, found := r.Servers().Find(id); !found {
-			return config.Choice{}, fmt.Errorf("the catalog has no server %q%s; %s shows what can be added", text.Name(id), text.DidYouMean(id, r.Servers().IDs()), r.Machine.Command("resolve", c.Name))
+			return fmt.Errorf("the catalog has no server %q%s", text.Name(id), text.DidYouMean(id, r.Servers().IDs()))
 		}
 	}
-	return r.addition(c, ids), checkServerCount(c, strings.Count(ids, "+")+1)
+	return nil
+}
+
+// doubts names the roles that nothing in an addition is known to play. The
+// user may know better, so the choice is saved all the same.
+func (r *Resolver) doubts(c catalog.Capability, choice config.Choice) (warnings []string) {
+	for i, role := range c.Roles {
+		part, _ := r.part(c, i)
+		offered := slices.Concat(c.Servers, part.Servers)
+		if choice.Pick(role).Tool == "" && !slices.ContainsFunc(choice.ServerIDs(), func(id string) bool { return slices.Contains(offered, id) }) {
+			warnings = append(warnings, fmt.Sprintf("%s is not known to provide %s; %s shows what does", choice.Server, part.Name, r.resolveCommand(c.Name)))
+		}
+	}
+	return slices.Compact(warnings)
 }
 
 func checkServerCount(c catalog.Capability, count int) error {
@@ -103,6 +125,9 @@ func (r *Resolver) parseExisting(c catalog.Capability, target string, tools []st
 	if _, isOneAlias := r.toolset(target); isOneAlias {
 		aliases = []string{target}
 	}
+	if err := checkServerCount(c, len(aliases)); err != nil {
+		return config.Choice{}, err
+	}
 	given, err := parseTools(c, tools)
 	if err != nil {
 		return given, err
@@ -113,7 +138,7 @@ func (r *Resolver) parseExisting(c catalog.Capability, target string, tools []st
 			return given, err
 		}
 	}
-	return existing(c, picks), checkServerCount(c, len(aliases))
+	return existing(c, picks), nil
 }
 
 func parseTools(c catalog.Capability, tools []string) (given config.Choice, err error) {
@@ -137,26 +162,18 @@ func (r *Resolver) confirm(pick config.Pick) (config.Pick, error) {
 	alias, flag := text.Name(pick.Alias), "--tool "+pick.Role+"=NAME"
 	switch _, listed := findTool(set, pick.Tool); {
 	case !present && (pick.Tool == "" || pick.Alias == ""):
-		aliases := collect(r.Toolsets, func(set inventory.Toolset) string { return set.Alias })
-		return pick, fmt.Errorf("%s%s; name one that %s lists, or save it anyway with %s", r.absence(pick.Alias), text.DidYouMean(pick.Alias, aliases), r.Machine.Command("tools"), flag)
+		return pick, fmt.Errorf("%s%s; name one that %s lists, or save it anyway with %s", r.absence(pick.Alias), text.DidYouMean(pick.Alias, aliasesOf(r.Toolsets)), r.toolsCommand(), flag)
 	case pick.Tool == "" && !set.Known():
-		return pick, fmt.Errorf("the tools of %s are not yet known; run %s, or name the tool with %s", alias, r.remedy("tools", "--probe", pick.Alias), flag)
+		return pick, fmt.Errorf("the tools of %s are not yet known; run %s, or name the tool with %s", alias, r.learnRemedy(set), flag)
 	case pick.Tool == "":
 		return pick, fmt.Errorf("no tool of %s matches the role %s; name one with %s", alias, pick.Role, flag)
 	case present && set.Known() && !listed:
-		names := collect(set.Tools, func(tool inventory.Tool) string { return tool.Name })
-		return pick, fmt.Errorf("%s has no tool %q%s; %s lists its tools", alias, text.Name(pick.Tool), text.DidYouMean(pick.Tool, names), r.Machine.Command("tools", pick.Alias))
+		return pick, fmt.Errorf("%s has no tool %q%s; %s lists its tools", alias, text.Name(pick.Tool), text.DidYouMean(pick.Tool, set.Names()), r.toolsCommand(pick.Alias))
+	case !listed && text.Printable(pick.Alias+pick.Tool) != pick.Alias+pick.Tool:
+		return pick, fmt.Errorf("the name of %s or of its tool holds a control character; type it again", alias)
 	case present:
 		pick.Alias = set.Alias
 	}
 	pick.Tool = bare(pick.Alias, pick.Tool)
 	return pick, nil
-}
-
-func collect[T any](items []T, name func(T) string) []string {
-	names := make([]string, len(items))
-	for i, item := range items {
-		names[i] = name(item)
-	}
-	return names
 }

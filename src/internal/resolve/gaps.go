@@ -41,7 +41,7 @@ func (r *Resolver) gaps() (lines []string) {
 			continue
 		}
 		if answer := r.check(c, choice); !answer.Available {
-			lines = append(lines, "Gap in "+c.Name+": "+answer.Reason+" ("+detectCommand+")")
+			lines = append(lines, "Gap in "+c.Name+": "+answer.Reason+" ("+detectSlashCommand+")")
 		}
 	}
 	return lines

@@ -84,16 +84,15 @@ func chosenServers(loadout inventory.Loadout, choices config.Config) inventory.L
 
 func (q Request) choices() (s Situation, err error) {
 	s = Situation{
-		Machine: q.Machine,
-		Loadout: q.Loadout,
-		Offers:  sync.OnceValue(func() map[string]string { return claude.Offers(q.Machine) }),
+		Machine:       q.Machine,
+		ConfigFile:    q.Config,
+		InventoryFile: q.Inventory,
+		Loadout:       q.Loadout,
+		Offers:        sync.OnceValue(func() map[string]string { return claude.Offers(q.Machine) }),
 		Servers: sync.OnceValue(func() catalog.Servers {
 			servers, _ := catalog.LoadServers(q.Data.Path(catalog.UserServersFile)) // propose shows the problems
 			return servers
 		}),
-	}
-	if q.Config != "" {
-		s.Flags = append(s.Flags, "--config", q.Config)
 	}
 	if q.Inventory != "" {
 		s.Loadout.Servers = nil

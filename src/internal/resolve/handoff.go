@@ -7,6 +7,7 @@ import (
 
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/config"
+	"capscout/src/internal/machine"
 	"capscout/src/internal/text"
 )
 
@@ -26,7 +27,11 @@ type Step struct {
 
 func newHandOff() HandOff { return HandOff{Install: []string{}, Steps: []Step{}} }
 
-func (h *HandOff) step(command, note string) {
+// step warns the user of another host, for whom a claude command changes nothing.
+func (r *Resolver) step(h *HandOff, command, note string) {
+	if host := r.Loadout.Host; host != machine.Claude {
+		note = strings.TrimSpace("This is for Claude Code; " + host.Title() + " keeps its own servers and plugins. " + note)
+	}
 	if step := (Step{command, note}); !slices.Contains(h.Steps, step) {
 		h.Steps = append(h.Steps, step)
 	}
@@ -41,7 +46,7 @@ func (r *Resolver) handOff(h *HandOff, choice config.Choice) {
 		if !installed && r.marketplace(choice.Plugin) == "" {
 			note = "No known marketplace offers it. First add one that does, with claude plugin marketplace add."
 		}
-		h.step(r.pluginCommand(choice.Plugin), note)
+		r.step(h, r.pluginCommand(choice.Plugin), note)
 		if !installed && !slices.Contains(h.Install, name) {
 			h.Install = append(h.Install, name)
 			h.Only = "--only=" + strings.Join(h.Install, ",")
@@ -49,7 +54,8 @@ func (r *Resolver) handOff(h *HandOff, choice config.Choice) {
 	case choice.Via == config.AddServer:
 		for _, id := range r.stillToAdd(choice) {
 			if server, known := r.Servers().Find(id); known {
-				h.step(r.serverStep(server))
+				command, note := r.serverStep(server)
+				r.step(h, command, note)
 			}
 		}
 	}

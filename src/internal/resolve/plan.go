@@ -17,7 +17,7 @@ const proseLimit = 300
 type Plan struct {
 	Capabilities []Row           `json:"capabilities"`
 	Unknown      []UnknownServer `json:"unknown_servers"`
-	Learn        string          `json:"-"` // what would make their tools known
+	Learn        string          `json:"-"` // what would make their tools known, if anything
 	HandOff
 }
 
@@ -59,11 +59,9 @@ func (r *Resolver) Resolve(names ...string) (Plan, error) {
 			capabilities = append(capabilities, c)
 		}
 	}
-	plan := Plan{Unknown: []UnknownServer{}, Learn: r.Machine.Command("tools", "--probe"), HandOff: newHandOff()}
-	for _, set := range r.Toolsets {
-		if !set.Known() {
-			plan.Unknown = append(plan.Unknown, UnknownServer{set.Alias, set.Unavailable})
-		}
+	plan := Plan{Unknown: []UnknownServer{}, Learn: r.learnCommand(), HandOff: newHandOff()}
+	for _, set := range r.unknownSets() {
+		plan.Unknown = append(plan.Unknown, UnknownServer{set.Alias, set.Unavailable})
 	}
 	for _, c := range capabilities {
 		row := r.row(c)

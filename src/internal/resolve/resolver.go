@@ -20,12 +20,12 @@ import (
 
 // Situation is everything that a decision depends on.
 type Situation struct {
-	Machine      machine.Machine // only to word remedies
-	Flags        []string        // that a remedy must repeat, such as --config FILE
-	Capabilities catalog.Capabilities
-	Config       config.Config
-	Loadout      inventory.Loadout
-	Toolsets     []inventory.Toolset
+	Machine                   machine.Machine // only to word remedies
+	ConfigFile, InventoryFile string          // as the command line named them, likewise
+	Capabilities              catalog.Capabilities
+	Config                    config.Config
+	Loadout                   inventory.Loadout
+	Toolsets                  []inventory.Toolset
 
 	// These cost a parse that a saved choice seldom needs.
 	Servers func() catalog.Servers
@@ -87,7 +87,7 @@ func (r *Resolver) toolset(alias string) (inventory.Toolset, bool) {
 func (r *Resolver) capability(name string) (catalog.Capability, error) {
 	capability, found := r.Capabilities.Find(name)
 	if !found {
-		return capability, fmt.Errorf("there is no capability %q%s; %s lists them", text.Name(name), text.DidYouMean(name, r.Capabilities.Names()), r.Machine.Command("resolve", "--all"))
+		return capability, fmt.Errorf("there is no capability %q%s; %s lists them", text.Name(name), text.DidYouMean(name, r.Capabilities.Names()), r.resolveCommand("--all"))
 	}
 	return capability, nil
 }
@@ -130,10 +130,3 @@ func (r *Resolver) added(id string) (alias string, found bool) {
 	}
 	return "", false
 }
-
-// remedy is /detect-mcps in a session, and this capscout call in a terminal.
-func (r *Resolver) remedy(args ...string) string {
-	return r.Machine.Remedy(detectCommand, append(args, r.Flags...)...)
-}
-
-const detectCommand = "/detect-mcps"

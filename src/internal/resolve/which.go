@@ -45,25 +45,29 @@ func (r *Resolver) Which(name string) (Answer, error) {
 
 // unmet explains a capability with no saved choice and no sure match.
 func (r *Resolver) unmet(c catalog.Capability, candidates []Candidate) Answer {
-	answer := Answer{Via: config.None, Tools: map[string]string{}, Reason: "nothing here provides it", Remedy: r.remedy("resolve", c.Name)}
-	switch unknown := r.unknownServers(); {
+	answer := Answer{Via: config.None, Tools: map[string]string{}, Reason: "nothing here provides it", Remedy: r.reviewRemedy(c.Name)}
+	unknown := r.unknownSets()
+	answer.Unknown = len(unknown) > 0 && len(c.Roles) > 0
+	switch {
 	case r.adapter(c) != "":
 		answer.Reason = fmt.Sprintf("%s is %s, and no such server here provides it", c.AdapterSetting, r.adapter(c))
 	case len(candidates) > 0:
 		answer.Reason = text.Name(strings.Join(candidates[0].Choice.Aliases(), "+")) + " may provide it, but the match is unsure and needs your word"
-	case len(unknown) > 0 && len(c.Roles) > 0:
-		answer.Reason = "the tools of " + text.Some(unknown, 3) + " are not yet known, and nothing else here provides it"
-		answer.Remedy = r.remedy("tools", "--probe")
+	case answer.Unknown:
+		answer.Reason = "the tools of " + text.Some(aliasesOf(unknown), 3) + " are not yet known, and nothing else here provides it"
+		answer.Remedy = r.learnRemedy(unknown...)
 	}
-	answer.Unknown = len(r.unknownServers()) > 0 && len(c.Roles) > 0
 	return answer
 }
 
-func (r *Resolver) unknownServers() (aliases []string) {
-	for _, set := range r.Toolsets {
-		if !set.Known() {
-			aliases = append(aliases, set.Alias)
-		}
+func (r *Resolver) unknownSets() []inventory.Toolset {
+	return slices.DeleteFunc(slices.Clone(r.Toolsets), inventory.Toolset.Known)
+}
+
+func aliasesOf(sets []inventory.Toolset) []string {
+	aliases := make([]string, len(sets))
+	for i, set := range sets {
+		aliases[i] = set.Alias
 	}
 	return aliases
 }
@@ -81,11 +85,13 @@ func (r *Resolver) check(c catalog.Capability, choice config.Choice) Answer {
 	case config.Markdown:
 	case config.None:
 		answer.Reason = "you chose to do without it"
+	case "":
+		answer.Reason = `config.json gives it no "via"`
 	default:
 		answer.Reason = fmt.Sprintf("config.json gives it the unknown via %q", text.Name(string(choice.Via)))
 	}
 	if answer.Available = answer.Reason == ""; !answer.Available && answer.Remedy == "" {
-		answer.Remedy = r.remedy("resolve", c.Name)
+		answer.Remedy = r.reviewRemedy(c.Name)
 	}
 	return answer
 }
@@ -98,14 +104,14 @@ func (r *Resolver) checkPicks(answer *Answer, picks []config.Pick) {
 	for _, pick := range picks {
 		reason, unknown := r.obstacle(pick)
 		if reason != "" && (answer.Reason == "" || answer.Unknown && !unknown) {
-			answer.Reason, answer.Unknown = reason, unknown
+			answer.Reason, answer.Unknown, answer.Remedy = reason, unknown, ""
+			if set, _ := r.toolset(pick.Alias); unknown {
+				answer.Remedy = r.learnRemedy(set)
+			}
 		}
 		if pick.Tool != "" && (reason == "" || unknown) {
 			answer.Tools[pick.Role] = inventory.QualifiedTool(pick.Alias, bare(pick.Alias, pick.Tool))
 		}
-	}
-	if answer.Unknown {
-		answer.Remedy = r.remedy("tools", "--probe")
 	}
 }
 
@@ -161,8 +167,9 @@ func isConnector(alias string) bool {
 func (r *Resolver) checkAddition(answer *Answer, c catalog.Capability, choice config.Choice) {
 	if missing := r.stillToAdd(choice); len(missing) > 0 {
 		answer.Reason = "the server " + text.Name(strings.Join(missing, " and ")) + " is chosen but not added yet"
-		if answer.Remedy = detectCommand; !r.Machine.InClaudeSession() {
-			answer.Remedy = text.Shell("claude", detectCommand)
+		answer.Remedy = r.detectCommand()
+		if err := r.inCatalog(missing); err != nil {
+			answer.Reason = err.Error()
 		}
 		return
 	}
@@ -184,6 +191,8 @@ func (r *Resolver) checkPlugin(answer *Answer, id string) {
 	answer.Plugin = id
 	plugin, installed := r.plugin(id)
 	switch {
+	case id == "":
+		answer.Reason = "config.json names no plugin for it"
 	case !installed:
 		answer.Reason = "the plugin " + text.Name(id) + " is not installed here"
 	case plugin.State != inventory.Active:

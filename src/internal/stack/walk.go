@@ -29,12 +29,19 @@ type Tree struct {
 // project's own, and follows no link to a folder. want is called on the
 // caller's goroutine while the walk runs ahead, so it may be slow to start.
 func Walk(root string, want func(file string) bool) Tree {
-	return walker{root, maxEntries, maxDepth}.walk(want)
+	return walker{root: root, maxEntries: maxEntries, maxDepth: maxDepth}.walk(want)
+}
+
+// WalkWithIgnored is Walk, but keeps the files that git ignores. The folders
+// that it ignores are still not entered.
+func WalkWithIgnored(root string, want func(file string) bool) Tree {
+	return walker{root: root, maxEntries: maxEntries, maxDepth: maxDepth, keepsIgnored: true}.walk(want)
 }
 
 type walker struct {
 	root                 string
 	maxEntries, maxDepth int
+	keepsIgnored         bool
 }
 
 // folder is one directory: where it is and, once read, what it holds.
@@ -58,7 +65,7 @@ func (w walker) walk(want func(file string) bool) Tree {
 	for level := range levels {
 		for _, dir := range level {
 			for _, name := range dir.files {
-				if file := dir.path + name; want(file) && !dir.ignores.excludes(file, false) {
+				if file := dir.path + name; want(file) && (w.keepsIgnored || !dir.ignores.excludes(file, false)) {
 					tree.Files = append(tree.Files, file)
 				}
 			}

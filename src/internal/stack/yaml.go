@@ -34,7 +34,7 @@ func (m *manifest) yamlProblem(err error) error {
 		return nil
 	}
 	// The library's own words may quote a value, so only its position is kept.
-	message, cause := strings.TrimPrefix(err.Error(), "yaml: "), "invalid YAML; check the indentation and quotes from here on"
+	message, cause := strings.TrimPrefix(err.Error(), "yaml: "), "invalid YAML; check the indentation and quotes"
 	if typeErr, ok := errors.AsType[*yaml.TypeError](err); ok {
 		message, cause = typeErr.Errors[0], "this value is repeated or has the wrong shape; correct it"
 	}
