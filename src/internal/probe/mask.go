@@ -14,8 +14,14 @@ const shortestMasked = 6
 
 // masker hides what a server repeats from its entry in a description, as some
 // do with their connection string. Any value could be the secret, so all go.
-func masker(entry launch.Definition) *strings.Replacer {
+// So do the credentials in environ, which a server inherits.
+func masker(entry launch.Definition, environ []string) *strings.Replacer {
 	values := slices.Concat(slices.Collect(maps.Values(entry.Env)), slices.Collect(maps.Values(entry.Headers)), entry.Args, []string{entry.URL})
+	for _, variable := range environ {
+		if name, value, _ := strings.Cut(variable, "="); launch.Literal.IsCredential(name, value) {
+			values = append(values, value)
+		}
+	}
 	var pieces []string
 	for _, value := range values {
 		decoded, _ := url.PathUnescape(value) // empty when there is nothing to decode to

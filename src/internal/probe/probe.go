@@ -110,7 +110,7 @@ func (v visit) objection(named bool) *failure {
 
 // Command is the line that probes a host's servers, or only the named ones.
 func Command(m machine.Machine, host machine.Host, named ...string) string {
-	return m.Command(slices.Concat([]string{"tools", "--probe"}, named, m.HostFlag(host))...)
+	return m.CommandOn([]string{"tools", "--probe"}, named, m.HostFlag(host))
 }
 
 // CouldLearn reports whether a probe would ask any of the sets that are not known.

@@ -127,7 +127,7 @@ func (v visit) attempt(ctx context.Context, protocol string) (inventory.Toolset,
 // list follows the pages for as long as they bring something new.
 func (v visit) list(ctx context.Context, session *mcp.ClientSession) (inventory.Toolset, error) {
 	set := inventory.Toolset{Alias: v.server.Name, Tools: []inventory.Tool{}, Origin: inventory.FromProbe, Connection: inventory.Connected}
-	listed, mask, params := map[string]bool{}, masker(v.entry), &mcp.ListToolsParams{}
+	listed, mask, params := map[string]bool{}, masker(v.entry, v.surroundings().Environ), &mcp.ListToolsParams{}
 	for range maxPages {
 		page, err := session.ListTools(ctx, params)
 		if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && refusal.Code == jsonrpc.CodeMethodNotFound {

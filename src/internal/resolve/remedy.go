@@ -24,7 +24,7 @@ func (r *Resolver) toolsCommand(aliases ...string) string {
 	if r.InventoryFile != "" {
 		return text.Printable(r.InventoryFile)
 	}
-	return r.Machine.Command(slices.Concat([]string{"tools"}, aliases, r.Machine.HostFlag(r.Loadout.Host))...)
+	return r.Machine.CommandOn([]string{"tools"}, aliases, r.Machine.HostFlag(r.Loadout.Host))
 }
 
 func (r *Resolver) configFlag() []string {
