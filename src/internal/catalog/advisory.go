@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	_ "embed" // for go:embed
 	"fmt"
 	"slices"
@@ -100,9 +101,22 @@ func (a Advisory) Accusation(pkg launch.Package, charge string) string {
 // Reported is true when the evidence is second-hand.
 func (a Advisory) Reported() bool { return a.Evidence == "reported" }
 
-// FixFor returns the first fixed release above the package's own.
-func (a Advisory) FixFor(pkg launch.Package) (string, bool) {
-	current, known := pkg.Release()
+// SafeRelease returns the lowest release above the package's own that is in no
+// vulnerable range, since one advisory's fix may be open to the next. It is
+// empty when no fix is known.
+func (l AdvisoryList) SafeRelease(pkg launch.Package) string {
+	for _, advisory := range l.For(pkg).Vulnerable {
+		if fixed, found := advisory.fixFor(pkg); found {
+			pkg.Version = fixed
+			return cmp.Or(l.SafeRelease(pkg), fixed)
+		}
+	}
+	return ""
+}
+
+// fixFor returns the first fixed release above the package's own.
+func (a Advisory) fixFor(pkg launch.Package) (string, bool) {
+	current, known := pkg.Lowest()
 	for _, fixed := range a.Fixed {
 		if version, ok := launch.ParseVersion(fixed); ok && (!known || version.GreaterThan(current)) {
 			return fixed, true
@@ -115,17 +129,33 @@ func (a Advisory) affects(pkg launch.Package) bool {
 	if !slices.Contains(a.Packages, pkg.ID()) {
 		return false
 	}
-	release, known := pkg.Release()
-	if len(a.Affected) == 0 || !known {
-		// An entry that is not pinned runs the newest release.
-		return len(a.Affected) == 0 || a.NoLaterFix
+	if release, known := pkg.Release(); known || len(a.Affected) == 0 {
+		return len(a.Affected) == 0 || a.covers(release)
 	}
-	return slices.ContainsFunc(a.Affected, func(versions string) bool {
-		affected, err := semver.NewConstraint(versions)
-		if err != nil {
-			return false
-		}
-		affected.IncludePrerelease = true
-		return affected.Check(release)
-	})
+	// An entry that is not pinned runs the newest release that it allows.
+	return a.NoLaterFix || a.stopsShortOfFix(pkg)
+}
+
+func (a Advisory) covers(release *semver.Version) bool {
+	return slices.ContainsFunc(a.Affected, func(versions string) bool { return allows(versions, release) })
+}
+
+// stopsShortOfFix reports a range, such as ^0.0.9, that starts among the
+// affected releases and admits no fixed one.
+func (a Advisory) stopsShortOfFix(pkg launch.Package) bool {
+	lowest, bounded := pkg.Lowest()
+	return bounded && len(a.Fixed) > 0 && a.covers(lowest) && allows(pkg.Version, lowest) &&
+		!slices.ContainsFunc(a.Fixed, func(fixed string) bool {
+			release, ok := launch.ParseVersion(fixed)
+			return ok && allows(pkg.Version, release)
+		})
+}
+
+func allows(versions string, release *semver.Version) bool {
+	constraint, err := semver.NewConstraint(versions)
+	if err != nil {
+		return false
+	}
+	constraint.IncludePrerelease = true
+	return constraint.Check(release)
 }

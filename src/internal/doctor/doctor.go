@@ -35,6 +35,15 @@ type Finding struct {
 	Fix      string   `json:"fix"`
 }
 
+// gravity ranks by severity, with malware above every other error.
+func (f Finding) gravity() int {
+	ranks := []Severity{Info, Warning, Error}
+	if f.Rule == "malicious" {
+		return len(ranks)
+	}
+	return slices.Index(ranks, f.Severity)
+}
+
 // Report is the result of an audit.
 type Report struct {
 	Host         machine.Host `json:"host"`
@@ -56,8 +65,10 @@ type Audit struct {
 	Catalog    catalog.Servers
 	Advisories catalog.AdvisoryList
 	Consents   consent.Record
-	// ProjectOnly keeps to the project's files and to the rules that give the
-	// same answer on every machine.
+	// Dependencies are the project's npm packages, which npx runs as installed.
+	Dependencies []string
+	// ProjectOnly keeps to the project's files, and skips the rules about this
+	// machine's PATH, variables and approvals.
 	ProjectOnly bool
 }
 
@@ -70,13 +81,8 @@ func (a Audit) Run() Report {
 			findings = append(findings, rule(server)...)
 		}
 	}
-	worstFirst := []Severity{Error, Warning, Info}
 	slices.SortStableFunc(findings, func(x, y Finding) int {
-		return cmp.Or(
-			slices.Index(worstFirst, x.Severity)-slices.Index(worstFirst, y.Severity),
-			slices.Index([]string{"malicious"}, y.Rule)-slices.Index([]string{"malicious"}, x.Rule),
-			cmp.Compare(x.Source, y.Source), x.Line-y.Line,
-		)
+		return cmp.Or(y.gravity()-x.gravity(), cmp.Compare(x.Source, y.Source), x.Line-y.Line)
 	})
 	return Report{
 		Host: a.Loadout.Host, Checked: len(servers), Findings: inventory.OrEmpty(findings),
@@ -94,7 +100,7 @@ func (a Audit) rulesFor(server inventory.Server) []rule {
 	}
 	rules = append(rules, a.drift, a.vulnerable, a.deprecated, a.unpinned, a.outdated, a.secretInArgs, a.insecureURL)
 	if server.State.Usable() && !a.ProjectOnly {
-		rules = append(rules, a.missingLauncher, a.missingEnv)
+		rules = append(rules, a.missingLauncher, a.missingEnv, a.foreignPlaceholder)
 	}
 	return rules
 }

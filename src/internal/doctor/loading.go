@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/catalog"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
@@ -77,8 +78,16 @@ func (a Audit) missingLauncher(server inventory.Server) []Finding {
 		return nil
 	}
 	program := cmp.Or(text.Name(server.Program), "its program")
-	return finding("missing-launcher", Error, server, "Install "+program+", or put its full path alone in the entry's command, with the arguments in args.",
-		"Its command (%s) is not on PATH, so it cannot start", program)
+	fault, fix := "is not on PATH", "Install "+cmp.Or(catalog.InstallHint(server.Program), program)+", or put its full path in the entry's command."
+	switch {
+	case server.Launch.CommandIsLine():
+		fault, fix = "holds arguments as well as the program", "Leave the program alone in the entry's command, and move each argument to args."
+	case server.Launch.CommandIsPath():
+		fault, fix = "is a path at which this machine has no executable file", "Correct the path, or build or install the program there."
+	case strings.TrimSuffix(server.Program, ".exe") == "cmd" && a.Machine.OS != "windows":
+		fault, fix = "exists only on Windows", "Take out cmd and /c, and make the next word the entry's command."
+	}
+	return finding("missing-launcher", Error, server, fix, "Its command (%s) %s, so it cannot start", program, fault)
 }
 
 func (a Audit) missingEnv(server inventory.Server) []Finding {
@@ -89,6 +98,15 @@ func (a Audit) missingEnv(server inventory.Server) []Finding {
 	names := text.Some(unset, len(unset))
 	return finding("missing-env", Warning, server, "Export "+names+" before you start "+server.Host.Title()+".",
 		"It needs %s, not set here and with no default, so the server would get no real value", names)
+}
+
+func (a Audit) foreignPlaceholder(server inventory.Server) []Finding {
+	opening := server.Launch.ForeignPlaceholder()
+	if opening == "" {
+		return nil
+	}
+	return finding("missing-env", Warning, server, "Export the value as a variable, and write "+placeholder(server, "NAME")+" in its place.",
+		"It holds a placeholder of the form %sNAME}, which %s does not fill in, so the server would get that text", opening, server.Host.Title())
 }
 
 func (a Audit) duplicates(servers []inventory.Server) []Finding {

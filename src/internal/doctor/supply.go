@@ -1,8 +1,6 @@
 package doctor
 
 import (
-	"strings"
-
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
@@ -30,7 +28,7 @@ func (a Audit) vulnerable(server inventory.Server) []Finding {
 	if len(advisories.Vulnerable) == 0 {
 		return nil
 	}
-	merged, fixed := mergeAdvisories(advisories.Vulnerable, pkg)
+	merged, fixed := mergeAdvisories(advisories.Vulnerable), a.Advisories.SafeRelease(pkg)
 	severity, message := Error, merged.Accusation(pkg, "vulnerable")
 	if merged.Reported() {
 		severity = Warning
@@ -45,20 +43,13 @@ func (a Audit) vulnerable(server inventory.Server) []Finding {
 	return finding("vulnerable", severity, server, a.pinning(server, target), "%s; fixed in %s", message, fixed)
 }
 
-// mergeAdvisories gathers the ids, and finds the lowest release past them all.
-func mergeAdvisories(advisories []catalog.Advisory, pkg launch.Package) (merged catalog.Advisory, fixed string) {
-	merged = advisories[0]
-	var ids []string
-	for _, advisory := range advisories {
-		ids = append(ids, advisory.ID)
-		if version, ok := advisory.FixFor(pkg); ok && !atLeast(fixed, version) {
-			fixed = version
-		}
+// mergeAdvisories gathers the ids under the first advisory.
+func mergeAdvisories(advisories []catalog.Advisory) catalog.Advisory {
+	merged := advisories[0]
+	for _, advisory := range advisories[1:] {
+		merged.ID, merged.Note = merged.ID+", "+advisory.ID, ""
 	}
-	if len(advisories) > 1 {
-		merged.ID, merged.Note = strings.Join(ids, ", "), ""
-	}
-	return merged, fixed
+	return merged
 }
 
 func atLeast(version, floor string) bool {
@@ -80,8 +71,19 @@ func (a Audit) deprecated(server inventory.Server) []Finding {
 }
 
 func (a Audit) unpinned(server inventory.Server) []Finding {
+	if mark, follows := server.Launch.FollowsBranch(); follows {
+		fix := "End the repository's address with " + mark + "COMMIT, for a commit or release tag that you have read."
+		if server.Plugin != "" {
+			fix = a.pinning(server, "")
+		}
+		return finding("unpinned", Warning, server, fix, "It runs a git repository at no commit or release, so each start may run code that nobody has reviewed")
+	}
+	var dependencies []string
+	if a.inProject(server) { // an entry of another scope also runs in other projects
+		dependencies = a.Dependencies
+	}
 	pkg, found := server.Launch.Package()
-	if !found || pkg.Pinned() || server.Launch.RunsLocalCode() {
+	if !found || pkg.Pinned() || server.Launch.RunsLocalCode(dependencies) {
 		return nil
 	}
 	fix := a.pinning(server, "")

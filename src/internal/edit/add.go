@@ -71,7 +71,7 @@ func (e Editor) planAdd(id string) (Plan, error) {
 		return plan, nil
 	}
 	plan.Diff = diff(id, nil, &server.Entry)
-	e.warnOfRivals(&plan, server)
+	e.warnOfRivals(&plan, id, server)
 	err = e.writeCatalogEntry(&plan, file, id, server)
 	return plan, err
 }
@@ -119,12 +119,13 @@ func companionPath(file string, companion *catalog.Companion) string {
 }
 
 // warnOfRivals names the servers that share the new one's name or its job.
-func (e Editor) warnOfRivals(plan *Plan, server catalog.Server) {
+func (e Editor) warnOfRivals(plan *Plan, name string, server catalog.Server) {
 	for _, other := range e.configured() {
 		where := fmt.Sprintf("%s scope, %s", other.Scope, e.machine.Display(other.Source))
 		switch {
-		case other.Name == server.ID && other.State != inventory.Ignored:
-			plan.warnf("The name %s is also used elsewhere (%s). Claude Code loads only one: managed, then local, then the nearest project file, then user.", server.ID, where)
+		case other.Name == name && other.Source == plan.File: // the entry that is being replaced
+		case other.Name == name && other.State != inventory.Ignored:
+			plan.warnf("The name %s is also used elsewhere (%s). Claude Code loads only one: managed, then local, then the nearest project file, then user.", text.Name(name), where)
 		case other.State.Usable() && server.CoveredBy(other.Name, other.Launch):
 			plan.warnf("This is already provided by %s (%s).", text.Name(other.Name), where)
 		}

@@ -21,14 +21,18 @@ func (e Editor) planUpgrade(plan *Plan, file projectFile, server inventory.Serve
 	}
 	pkg, hasPackage := server.Launch.Package()
 	known, inCatalog := e.catalog.Pinning(server.Name, server.Launch)
-	successor, superseded := e.successorOf(pkg)
+	advisories := catalog.Advisories().For(pkg)
+	malicious := advisories.Malicious
+	successor, superseded := e.catalog.Find(advisories.Successor())
 	switch {
 	case server.State == inventory.Invalid:
 		return refuse("%s", server.Reason)
 	case !hasPackage:
-		return refuse("it runs no package from a registry, so there is no version to pin")
+		return refuse("it runs no package from a registry, so capscout has no version to pin; edit the entry by hand")
 	case to == "" && superseded:
 		return e.planSuccession(plan, file, server, successor)
+	case to == "" && !inCatalog && len(malicious) > 0:
+		return refuse("%s; take it out with %s", malicious[0].Accusation(pkg, "malicious"), e.machine.Command("remove", server.Name))
 	case to == "" && !inCatalog:
 		return refuse("the catalog has no version of %s; name one with %s", pkg.Name, e.machine.Command("upgrade", server.Name, "--to", "VERSION"))
 	}
@@ -79,6 +83,9 @@ func (e Editor) planRepin(plan *Plan, file projectFile, server inventory.Server,
 func noteWhatTheCatalogExpects(plan *Plan, server inventory.Server, known catalog.Server) {
 	plan.Risk, plan.RiskNote = known.Risk, known.RiskNote()
 	for _, variable := range known.Variables {
+		if slices.ContainsFunc(known.Entry.Args, func(arg string) bool { return strings.Contains(arg, "${"+variable.Name) }) {
+			continue // exporting it does nothing for an entry with arguments of its own
+		}
 		passedAs := []string{variable.Name}
 		for key, value := range known.Entry.Env {
 			if strings.Contains(value, "${"+variable.Name) {
@@ -99,10 +106,6 @@ func flagsOf(entry catalog.Entry) []string {
 	return slices.DeleteFunc(slices.Clone(entry.Args), func(arg string) bool { return !strings.HasPrefix(arg, "--") })
 }
 
-func (e Editor) successorOf(pkg launch.Package) (catalog.Server, bool) {
-	return e.catalog.Find(catalog.Advisories().For(pkg).Successor())
-}
-
 // planSuccession replaces the entry under its own name, so that the names of
 // its tools keep their prefix.
 func (e Editor) planSuccession(plan *Plan, file projectFile, server inventory.Server, successor catalog.Server) error {
@@ -110,14 +113,15 @@ func (e Editor) planSuccession(plan *Plan, file projectFile, server inventory.Se
 	plan.Diff = diff(server.Name, &before, &successor.Entry)
 	plan.Digest = digest(Upgrade, file.path, server.Name, server.Launch, successor.Entry.Spec(), successor.Companion)
 	plan.warnf("%s gives way to its successor, %s. The whole entry is replaced, so first copy out any argument or secret that you keep nowhere else.", server.Package, successor.ID)
+	e.warnOfRivals(plan, server.Name, successor)
 	return e.writeCatalogEntry(plan, file, server.Name, successor)
 }
 
 // checkAdvisories refuses to write a malicious package, and warns of the rest.
 func checkAdvisories(plan *Plan, pkg launch.Package) error {
 	advisories := catalog.Advisories().For(pkg)
-	for _, advisory := range advisories.Malicious {
-		return fmt.Errorf("%s, so capscout will not write it; choose another version or server", advisory.Accusation(pkg, "malicious"))
+	if len(advisories.Malicious) > 0 {
+		return fmt.Errorf("%s, so capscout will not write it; choose another version or server", advisories.Malicious[0].Accusation(pkg, "malicious"))
 	}
 	for _, advisory := range advisories.Vulnerable {
 		plan.warnf("%s.", advisory.Accusation(pkg, "vulnerable"))

@@ -17,11 +17,12 @@ type credentialPatterns struct {
 var patterns = sync.OnceValue(func() credentialPatterns {
 	return credentialPatterns{
 		token: regexp.MustCompile(`(?:^|[^\w-])((?:gh[pousr]_|github_pat_|glpat-|glsa_|sk-|[sr]k_(?:live|test)_|xox[abeps]-|npm_|pypi-|hf_|re_|sbp_|ntn_|lin_api_|sntry[su]_|pcsk_|tvly-|ctx7sk-|figd_|dop_v1_)[\w-]{20,}` +
+			`|fc-[0-9a-f]{32}|hooks\.slack\.com/services/\w+/\w+/\w{20,}|discord(?:app)?\.com/api/webhooks/\d+/[\w-]{20,}` +
 			`|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{35}|eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]+|-----BEGIN [A-Z ]*PRIVATE KEY)`),
 		userinfo:   regexp.MustCompile(`://[^\s/:@]*:([^\s/]+)@|^\w+:(\S+)@tcp\(`),
-		assignment: regexp.MustCompile(`(?:^|[\s;&?{,"'])([\w.-]+)["']?\s*[=:]\s*["']?((?i:bearer |basic |token |apikey )?[^\s"'&;,?]+)`),
+		assignment: regexp.MustCompile(`(?:^|[\s;&?{,"'])([\w.-]+)\\?["']?\s*[=:]\s*(?:\\?["'])?((?i:bearer |basic |token |apikey )?[^\s"'&;,?]+)`),
 		scheme:     regexp.MustCompile(`(?i)^(?:bearer|basic|token|apikey|sentry-bearer)(?:\s+|$)`),
-		standIn:    regexp.MustCompile(`(?i)^[<\[{%]|^\$(?:[{(]|(?-i:[A-Z_][A-Z0-9_]*)$)|^(?:your|my|insert|enter|put|paste|replace|change)[-_ ]?(?:me|with|your|api|token|key|secret|password|[a-z]+[-_ ](?:api|token|key|access|personal))|your[-_ ]|[-_ ]here$|xxx|\*\*\*|\.\.\.|placeholder|^(?:todo|redacted|dummy)$|^(?-i:PASSWORD|TOKEN|SECRET)$`),
+		standIn:    regexp.MustCompile(`(?i)^[<\[{%]|^\$(?:[{(]|(?-i:[A-Z_][A-Z0-9_]*)$)|^(?:your|my|insert|enter|put|paste|replace|change)[-_ ]?(?:me|with|your|api|token|key|secret|password|[a-z]+[-_ ](?:api|token|key|access|personal))|your[-_ ]|[-_ ]here$|xxx|\*\*\*|\.\.\.|placeholder|^(?:todo|redacted|dummy|unused|not[-_ ](?:needed|required|set|used)|__\w+__|(?:api|access)?[-_ ]?(?:key|token)|password)$|^(?-i:SECRET|[A-Z_]+_(?:KEY|TOKEN))$|[\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}]`),
 		harmless:   regexp.MustCompile(`(?i)^(?:true|false|yes|no|on|off|none|null|auto|oauth2?|jwt|required|optional|enabled|disabled|\d{1,5})$|^(?:[.~]*[/\\]|[a-z]:[/\\]|[a-z][\w+.-]*://|arn:)|\.(?:json|pem|key|p12|p8|txt|ya?ml|toml|env|crt|pub)$`),
 		nameWord:   regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`),
 	}
@@ -35,9 +36,12 @@ const (
 	secretWords = "token secret password passwd passphrase pwd pass pat apikey key auth authorization bearer credential credentials cookie sig"
 	// A name that ends so holds a fact about a secret.
 	aboutWords = "file path dir folder url uri endpoint id name type mode method scheme provider header env var limit ttl expiry " +
-		"host port user username email domain region scope scopes issuer audience prefix source database db mechanism enabled store command vault"
+		"host port user username email domain region scope scopes issuer audience prefix source database db mechanism enabled disabled store command vault " +
+		"strategy location pattern sock socket budget count length size timeout encoding format algorithm version level flow tenant server"
 	// A name with one of these holds no secret at all.
-	openWords = "public publishable anon max no skip use enable disable allow require sort partition primary project cache space issue team idempotency routing"
+	openWords = "public publishable anon max no skip use enable disable allow require"
+	// One of these just before "key" makes it an identifier.
+	keyKinds = "sort partition primary project cache space issue team org organization file idempotency routing"
 )
 
 func nameWords(name string) []string {
@@ -47,6 +51,9 @@ func nameWords(name string) []string {
 // namesSecret reports whether a name such as API_KEY or --password promises one.
 func namesSecret(name string) bool {
 	words := nameWords(name)
+	if i := slices.Index(words, "key"); i > 0 && listed(keyKinds, words[i-1]) {
+		return false
+	}
 	return slices.ContainsFunc(words, isSecretWord) && !listed(aboutWords, words[len(words)-1]) &&
 		!slices.ContainsFunc(words, func(word string) bool { return listed(openWords, word) })
 }
@@ -67,23 +74,30 @@ func namesConnection(name string) bool {
 // secretSlots returns the stretches of value that stand where a secret goes.
 func secretSlots(name, value string) []string {
 	var slots []string
-	if namesSecret(name) || strings.HasPrefix(value, "Bearer ") {
+	if namesSecret(name) && !choosesSignIn(name, value) || strings.HasPrefix(value, "Bearer ") {
 		slots = append(slots, value)
 	}
 	for _, match := range patterns().userinfo.FindAllStringSubmatch(value, -1) {
 		slots = append(slots, match[1]+match[2])
 	}
 	for _, match := range patterns().assignment.FindAllStringSubmatch(value, -1) {
-		key, assigned := match[1], match[2]
+		key, assigned := match[1], strings.TrimRight(match[2], `\`) // JSON within JSON escapes its quotes
 		// Assignments nest once, as in --env=KEY=value.
 		if innerKey, inner, nested := strings.Cut(assigned, "="); nested && !namesSecret(key) && IsVariableName(innerKey) {
 			key, assigned = innerKey, inner
 		}
-		if namesSecret(key) {
+		if namesSecret(key) && !choosesSignIn(key, assigned) {
 			slots = append(slots, assigned)
 		}
 	}
 	return slots
+}
+
+// choosesSignIn spots --auth azcli and its like, where a bare word is a method.
+func choosesSignIn(name, value string) bool {
+	words := nameWords(name)
+	return listed("auth credentials", words[len(words)-1]) && len(value) < shortestToken &&
+		consistsOf(value, "_-") && !strings.ContainsAny(value, "0123456789")
 }
 
 // IsCredential reports whether value, kept under name, holds a literal secret.

@@ -16,6 +16,9 @@ func TestIsCredential(t *testing.T) {
 		{"DSN", "postgres://app:abcdef@db:5432/x"}, {"URL", "redis://:abcdef@db"}, {"", "app:abcdef@tcp(db)/x"},
 		{"CONN", "Server=db;User Id=sa;Password=abcdef;"}, {"HEADERS", `{"Authorization": "Bearer abcdef"}`},
 		{"--header", "Authorization:Bearer abcdef"}, {"", "https://h.test/?a=1&token=abcdef"}, {"DB_PASSWORD", "12345678"},
+		{"PROJECT_API_KEY", "abcdef"}, {"TEAM_TOKEN", "abcdef"}, {"CACHE_PASSWORD", "abcdef"}, {"REDIS_AUTH", "s3cr3t"}, {"DB_PASSWORD", "TOP_SECRET"},
+		{"--config", `"{\"searchApiKey\":\"abcdef\"}"`}, {"", "https://h.test/fc-" + strings.Repeat("0a", 16) + "/mcp"},
+		{"WEBHOOK_URL", "https://hooks.slack.com/" + "services/T1/B1/" + strings.Repeat("aB3", 8)},
 	}
 	lookalikes := [][2]string{
 		{"API_KEY", ""}, {"API_KEY", "${API_KEY}"}, {"API_KEY", "${API_KEY:-}"}, {"API_KEY", "$API_KEY"}, {"API_KEY", "${input:key}"},
@@ -27,6 +30,10 @@ func TestIsCredential(t *testing.T) {
 		{"DSN", "postgres://app:${PASSWORD}@db/x"}, {"DSN", "postgres://app@db:5432/x"}, {"DSN", "postgres://USER:PASSWORD@HOST/x"},
 		{"", "@scope/token@1.2.3"}, {"", "image:1@sha256:abcdef"}, {"", "task-management-assistant-server"}, {"", "https://h.test:443/@scope/name"},
 		{"", "npm:pkg@1"}, {"", "vault/secret:1.2"},
+		{"--auth", "azcli"}, {"", "--auth=interactive"}, {"AZURE_TOKEN_CREDENTIALS", "AzureCliCredential"}, {"AUTH_STRATEGY", "a1"},
+		{"API_KEY_LOCATION", "header"}, {"TOKEN_BUDGET", "200000"}, {"TOKEN_ENCODING", "cl100k_base"}, {"FIGMA_FILE_KEY", "abc123"},
+		{"API_KEY", "api_key"}, {"API_KEY", "not-needed"}, {"API_KEY", "__API_KEY__"}, {"API_KEY", "GITHUB_TOKEN"}, {"API_KEY", "你的密钥"},
+		{"", "postgres://user:password@db/x"}, {"", `--key=C:\keys\a`}, {"--config", `"{\"apiKey\":\"\"}"`},
 	}
 	for want, cases := range map[bool][][2]string{true: credentials, false: lookalikes} {
 		for _, pair := range cases {

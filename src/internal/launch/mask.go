@@ -1,7 +1,6 @@
 package launch
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 )
@@ -27,7 +26,7 @@ func (s Spec) Masked(public ...string) Definition {
 		}
 		return masked
 	}
-	masked.Command = cmp.Or(s.Summary().Program, mask)
+	masked.Command = maskCommand(d.Command, s.Summary().Program)
 	call, hasPackage := d.invocation()
 	for i, arg := range d.Args {
 		flag, value, joined := strings.Cut(arg, "=")
@@ -44,6 +43,22 @@ func (s Spec) Masked(public ...string) Definition {
 		masked.Args = append(masked.Args, arg)
 	}
 	return masked
+}
+
+// maskCommand shows that there is more than the program's name, so that
+// /tmp/npx never passes for npx.
+func maskCommand(command, program string) string {
+	switch {
+	case command == program:
+		return command
+	case program == "":
+		return mask
+	case strings.HasPrefix(command, program+" "):
+		return program + " " + mask
+	case strings.HasSuffix(command, program):
+		return mask + "/" + program
+	}
+	return mask + "/" + program + " " + mask
 }
 
 // maskValue keeps a value that is one placeholder, with or without "Bearer".

@@ -95,9 +95,15 @@ func (p Package) Pinned() bool {
 	case p.Ecosystem == DotnetTool, p.Digest != "", strings.HasPrefix(p.Version, "$"):
 		return true
 	case p.Ecosystem == Image:
-		return p.Version != "" && p.Version != "latest"
+		return namesRelease(p.Version)
 	}
 	return p.Exact()
+}
+
+// namesRelease tells an image tag or git ref that stays from one that moves,
+// such as latest, main or stable.
+func namesRelease(tag string) bool {
+	return strings.ContainsAny(tag, "0123456789$") && !strings.HasPrefix(tag, "latest")
 }
 
 // Exact reports whether Version is one release and not a range or a tag.

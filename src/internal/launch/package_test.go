@@ -44,6 +44,12 @@ var launchLines = map[string]string{
 	"docker run a:latest@sha256:ab":                        "image:a latest pinned",
 	"dotnet tool exec A.B@1.0.0 --yes":                     "nuget:a.b 1.0.0 pinned",
 	"dotnet tool run dab start":                            "dotnet-tool:dab  pinned",
+	"bash -c cd~app~&&~A=1~npx~-y~a@1.0.0":                 "npm:a 1.0.0 pinned",
+	"sh -c .~./.env;exec~uvx~a;true":                       "pypi:a ",
+	"op run --env-file .env -- npx a":                      "npm:a ",
+	"wsl -d Ubuntu -- bash -c npx~a":                       "npm:a ",
+	"pwsh -ExecutionPolicy Bypass -Command npx~a":          "npm:a ",
+	"docker run r.test/a:main":                             "image:r.test/a main",
 
 	"npx":                        "",
 	"npx -y .":                   "",
@@ -56,6 +62,7 @@ var launchLines = map[string]string{
 	"pnpm run dlx":               "",
 	"docker exec -i name serve":  "",
 	"docker compose run service": "",
+	"sh -c echo~npx~a;":          "",
 	"node npx a":                 "",
 }
 
@@ -67,6 +74,34 @@ func TestPackage(t *testing.T) {
 		}
 		if got != want {
 			t.Errorf("%s runs %q, want %q", words, got, want)
+		}
+	}
+}
+
+func TestFollowsBranch(t *testing.T) {
+	for words, want := range map[string]bool{
+		"uvx --from git+https://h.test/o/r a":                  true,
+		"uvx --from git+ssh://git@h1.test/o/r@main a":          true,
+		"uvx --from git+https://h.test/o/r#subdirectory=v2 a":  true,
+		"npx -y github:o/r2":                                   true,
+		"uvx --from git+https://h.test/o/r@v1.2 a":             false,
+		"pipx run --spec git+https://h.test/o/r@${REVISION} a": false,
+		"npx github:o/r#3f2a9c1":                               false,
+		"uvx --from git+file:///src/r a":                       false,
+		"npx a git+https://h.test/o/r":                         false,
+	} {
+		if _, got := line(words).FollowsBranch(); got != want {
+			t.Errorf("%s follows a branch: %t", words, got)
+		}
+	}
+}
+
+func TestMaskedCommandShowsThatThereIsMore(t *testing.T) {
+	for command, want := range map[string]string{
+		"npx": "npx", "/tmp/npx": "***/npx", "npx~-y~CANARY": "npx ***", "./a~--key~CANARY": "***/a ***", "K=CANARY~a": "***",
+	} {
+		if got := line(command).Masked().Command; got != want {
+			t.Errorf("%s is shown as %s, want %s", command, got, want)
 		}
 	}
 }
@@ -86,10 +121,11 @@ func FuzzLaunchLine(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, words string) {
 		spec := line(words + " --token=CANARY/1")
-		shown := fmt.Sprint(spec.Summary(), spec.Masked(), spec.InlineSecrets(), spec.SecretsInArgs(), spec.Job(machine.Machine{}), spec.RunsLocalCode())
+		shown := fmt.Sprint(spec.Summary(), spec.Masked(), spec.InlineSecrets(), spec.SecretsInArgs(), spec.Job(machine.Machine{}), spec.RunsLocalCode(nil), spec.ForeignPlaceholder())
 		if strings.Contains(shown, "CANARY") && !strings.Contains(words, "CANARY") {
 			t.Errorf("shown: %s", shown)
 		}
+		spec.FollowsBranch()
 		before, _ := spec.Package()
 		before.Compare("1.0.0")
 		if repinned, _, _, err := spec.Repinned("9.8.7"); err == nil {

@@ -65,7 +65,7 @@ func (s Spec) Unset(env Environment) []string {
 	d := s.definition()
 	var names []string
 	for _, r := range d.references() {
-		if _, set := d.lookup(env, r.name); !set && !r.hasDefault && !slices.Contains(names, r.name) {
+		if _, set := d.lookup(env, r.name); !set && !r.hasDefault && !d.leftToBridge(r.name) && !slices.Contains(names, r.name) {
 			names = append(names, r.name)
 		}
 	}

@@ -22,6 +22,19 @@ func isLoopback(host string) bool {
 	return host == "localhost" || strings.HasSuffix(host, ".localhost")
 }
 
+// CommandIsPath reports whether the command names a file, so that PATH has no say.
+func (s Spec) CommandIsPath() bool {
+	first, _, _ := strings.Cut(s.definition().Command, " ")
+	return strings.ContainsAny(first, `/\`)
+}
+
+// CommandIsLine reports whether arguments were written into the command, which
+// hosts take whole for the program's name.
+func (s Spec) CommandIsLine() bool {
+	command := s.definition().Command
+	return strings.Contains(command, " -") || strings.Contains(command, " ") && !s.CommandIsPath()
+}
+
 // CanStart reports whether a stdio entry's program is there, on the PATH that
 // the server would be given.
 func (s Spec) CanStart(m machine.Machine) bool {

@@ -55,6 +55,35 @@ func (s Spec) Unbridged() Spec {
 
 func (p Package) isBridge() bool { return listed("mcp-remote mcp-proxy supergateway", p.Name) }
 
+// leftToBridge reports a placeholder that is meant to reach mcp-remote as
+// written, which then fills it in from the entry's own env.
+func (d *Definition) leftToBridge(variable string) bool {
+	value, given := d.Env[variable]
+	if !given || d.Dialect != Braced || strings.Contains(value, "${"+variable+"}") {
+		return false
+	}
+	call, _ := d.invocation()
+	return call.pkg.Name == "mcp-remote"
+}
+
+// ForeignPlaceholder returns the opening of a placeholder from another editor,
+// such as "${input:", which an entry pasted from there still holds.
+func (s Spec) ForeignPlaceholder() (opening string) {
+	d := s.definition()
+	if d.Dialect == Tagged || listed("powershell pwsh", bareProgram(d.Command)) { // both read {env:X} themselves
+		return ""
+	}
+	d.Rewrite(func(value string) string {
+		for _, foreign := range []string{"${env:", "${input:"} {
+			if strings.Contains(value, foreign) && !strings.Contains(value, foreign+"-") {
+				opening = foreign
+			}
+		}
+		return value
+	})
+	return opening
+}
+
 // Calls reports whether the entry's URL is address, a host with an optional
 // path, or lies under it.
 func (s Spec) Calls(address string) bool {
@@ -63,10 +92,34 @@ func (s Spec) Calls(address string) bool {
 }
 
 // RunsLocalCode reports an npx line that fetches no server: it runs a script
-// through an interpreter, or is told to use only what the project installed.
-func (s Spec) RunsLocalCode() bool {
+// through an interpreter, or one of the project's own dependencies.
+func (s Spec) RunsLocalCode(dependencies []string) bool {
 	d := s.definition()
 	call, _ := d.invocation()
-	return call.pkg.Ecosystem == NPM && (listed("tsx ts-node vite-node jiti esno node bun deno", call.pkg.Name) ||
-		slices.ContainsFunc(d.Args[:max(call.spelled.arg, 0)], func(arg string) bool { return arg == "--no-install" || arg == "--no" }))
+	if call.pkg.Ecosystem != NPM {
+		return false
+	}
+	before := d.Args[:max(call.spelled.arg, 0)]
+	installed := call.pkg.Version == "" && slices.Contains(dependencies, call.pkg.Name) && listed("npx npm bunx bun", call.program)
+	return installed || listed("tsx ts-node vite-node jiti esno node bun deno", call.pkg.Name) ||
+		slices.Contains(before, "--no-install") || slices.Contains(before, "--no")
+}
+
+// FollowsBranch reports an entry that runs a git repository at no commit or
+// release, and the mark after which its launcher would take one.
+func (s Spec) FollowsBranch() (mark string, follows bool) {
+	call, _ := s.definition().invocation()
+	address := call.spelled.text
+	if !strings.Contains(address, "git+") && !strings.HasPrefix(address, "github:") || strings.Contains(address, "git+file:") {
+		return "", false
+	}
+	mark = "#"
+	if call.ecosystem == PyPI {
+		mark = "@"
+		address, _, _ = strings.Cut(address, "#") // what follows names a subfolder
+	}
+	// An @ before the path belongs to a user name.
+	_, path, _ := strings.Cut(strings.Replace(address, "://", "", 1), "/")
+	_, ref, _ := strings.Cut(path, mark)
+	return mark, !namesRelease(ref)
 }

@@ -45,77 +45,30 @@ var runners = []runner{
 	{ecosystem: DotnetTool, calls: []string{"dotnet tool run"}, switches: "--allow-roll-forward"},
 }
 
-// word is one word of a command line. arg is its place in Definition.Args, or
-// -1 for the command; a line given to a shell puts many words in one argument.
-type word struct {
-	text string
-	arg  int
-}
-
-// invocation is a runner's call of a package.
+// invocation is a runner's call. Its pkg is empty when spelled is no package
+// from a registry.
 type invocation struct {
-	pkg     Package
-	spelled word // the word that names the package
-	version word // the value of --version, where the runner takes the pin that way
-	byFlag  bool
+	program   string
+	ecosystem Ecosystem
+	pkg       Package
+	spelled   word // the word that names the package
+	version   word // the value of --version, where the runner takes the pin that way
+	byFlag    bool
 }
 
 func (d *Definition) invocation() (invocation, bool) {
-	words := d.words()
-	for _, r := range runners {
-		for _, call := range r.calls {
-			if rest, ok := cutCall(words, strings.Fields(call)); ok {
-				return r.parse(rest)
+	for words := range d.commands() {
+		for _, r := range runners {
+			for _, spelling := range r.calls {
+				if rest, ok := cutCall(words, strings.Fields(spelling)); ok {
+					call, found := r.parse(rest)
+					call.program, call.ecosystem = bareProgram(words[0].text), r.ecosystem
+					return call, found
+				}
 			}
 		}
 	}
 	return invocation{}, false
-}
-
-// words is the command line, without the wrappers around the real program.
-func (d *Definition) words() []word {
-	words := []word{{d.Dialect.withDefaults(d.Command), -1}}
-	for i, arg := range d.Args {
-		words = append(words, word{d.Dialect.withDefaults(arg), i})
-	}
-	for len(words) > 1 {
-		wrapper, rest := bareProgram(words[0].text), words[1:]
-		switch wrapper {
-		case "cmd":
-			words = skipWhile(rest, func(text string) bool { return len(text) == 2 && text[0] == '/' })
-		case "env", "exec", "wsl":
-			words = skipWhile(rest, func(text string) bool { return strings.HasPrefix(text, "-") || strings.Contains(text, "=") })
-		case "sh", "bash", "zsh":
-			words = skipWhile(rest, func(text string) bool { return strings.HasPrefix(text, "-") })
-		default:
-			return words
-		}
-		if len(words) == 1 {
-			words = splitLine(words[0])
-		}
-	}
-	return words
-}
-
-func splitLine(line word) []word {
-	var words []word
-	for text := range strings.FieldsSeq(line.text) {
-		words = append(words, word{strings.Trim(text, `"'`), line.arg})
-	}
-	return skipWhile(words, func(text string) bool { return strings.Contains(text, "=") })
-}
-
-func skipWhile(words []word, skip func(string) bool) []word {
-	for len(words) > 0 && skip(words[0].text) {
-		words = words[1:]
-	}
-	return words
-}
-
-// bareProgram makes npx of `C:\Program Files\nodejs\npx.cmd`.
-func bareProgram(command string) string {
-	name := strings.ToLower(command[strings.LastIndexAny(command, `/\`)+1:])
-	return strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".cmd")
 }
 
 // cutCall removes a program and its subcommand, and keeps the flags that stand
@@ -167,7 +120,7 @@ func mayBeFlagValue(text string) bool {
 func (r runner) invoke(spelled word, byFlag bool, words []word) (invocation, bool) {
 	pkg, ok := ParsePackage(r.ecosystem, spelled.text)
 	if !ok {
-		return invocation{}, false
+		return invocation{spelled: spelled}, false
 	}
 	call := invocation{pkg: pkg, spelled: spelled, byFlag: byFlag}
 	for i := 0; r.ecosystem == NuGet && i+1 < len(words) && words[i].text != "--"; i++ {

@@ -38,10 +38,9 @@ func (s Spec) Job(env Environment) string {
 	}
 	args := slices.Clone(d.Args)
 	args[call.spelled.arg] = strings.Replace(args[call.spelled.arg], call.spelled.text, "", 1)
-	if call.pkg.Ecosystem != Image { // a container's variables and mounts stand before its image
-		args = args[call.spelled.arg:]
-	}
-	return digest(call.pkg.ID(), args, d.Env, d.Cwd)
+	// Before the package only values count: a mount, an env file, an assignment.
+	setUp := slices.DeleteFunc(slices.Clone(args[:call.spelled.arg]), func(arg string) bool { return isRunnerWord(arg) || isFlagName(arg) })
+	return digest(call.pkg.ID(), setUp, args[call.spelled.arg:], d.Env, d.Cwd)
 }
 
 // digest relies on fmt sorting map keys.

@@ -46,6 +46,9 @@ func (s Spec) SecretsInArgs() []SecretSite {
 	var sites []SecretSite
 	for i, arg := range d.Args {
 		for _, r := range d.Dialect.references(arg) {
+			if r.name == "PWD" || d.leftToBridge(r.name) { // PWD alone is the working folder
+				continue
+			}
 			marked := strings.Replace(arg, r.written, variableMark, 1)
 			inSlot := slices.ContainsFunc(secretSlots(d.flagBefore(i), marked), func(slot string) bool { return strings.HasSuffix(slot, variableMark) })
 			words := nameWords(r.name)

@@ -16,11 +16,16 @@ func (p Package) Release() (*semver.Version, bool) {
 	return ParseVersion(p.Version)
 }
 
+// Lowest returns the lowest release that the entry's version or range allows.
+func (p Package) Lowest() (*semver.Version, bool) {
+	lowest, _, _ := strings.Cut(strings.NewReplacer(",", " ", ".x", "", ".*", "").Replace(strings.TrimLeft(p.Version, "^~>= ")), " ")
+	return ParseVersion(lowest)
+}
+
 // Compare orders the entry's version against another. A range counts as the
 // lowest release that it allows; a tag has no order.
 func (p Package) Compare(version string) (order int, ordered bool) {
-	lowest, _, _ := strings.Cut(strings.NewReplacer(",", " ", ".x", "", ".*", "").Replace(strings.TrimLeft(p.Version, "^~>= ")), " ")
-	own, ownOK := ParseVersion(lowest)
+	own, ownOK := p.Lowest()
 	other, otherOK := ParseVersion(version)
 	if !ownOK || !otherOK {
 		return 0, false
