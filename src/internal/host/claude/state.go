@@ -33,24 +33,24 @@ func (r *reader) stateFile() string {
 
 func (r *reader) readState() state {
 	file := r.Watch(r.stateFile())
-	outline, err := source.LargeJSON(file, "projects")
+	root, err := scan.AsObject(source.LargeJSON(file))
 	for range tornReadRetries {
 		if problem, _ := errors.AsType[source.Problem](err); problem.Line == 0 {
 			break
 		}
 		time.Sleep(tornReadPause)
-		outline, err = source.LargeJSON(file, "projects")
+		root, err = scan.AsObject(source.LargeJSON(file))
 	}
-	_, err = scan.AsObject(outline.Root, err)
 	r.warnThat(file, err, "it is unreadable, so user and local servers are unknown, and Claude Code may not start")
-	return state{userServers: outline.Fields["mcpServers"], project: r.projectRecord(outline.Bulk).Fields()}
+	fields := root.Fields()
+	return state{userServers: fields["mcpServers"], project: r.projectRecord(fields["projects"]).Fields()}
 }
 
 // projectRecord prefers the key that is spelled as the host would spell it.
-func (r *reader) projectRecord(projects []source.Member) source.Node {
+func (r *reader) projectRecord(projects source.Node) source.Node {
 	var found source.Node
 	matches := 0
-	for _, record := range projects {
+	for _, record := range projects.Members() {
 		if r.SamePath(record.Name, r.Project.MainRoot) {
 			if matches++; matches == 1 || record.Name == strings.ReplaceAll(r.Project.MainRoot, `\`, "/") {
 				found = record.Node
