@@ -84,9 +84,12 @@ func TestConcurrentWritersLoseNothing(t *testing.T) {
 	s := newScratch(t)
 	servers, _ := catalog.LoadServers("")
 	var calls [][]string
+	var definitions strings.Builder
 	for _, id := range servers.IDs()[:writers] {
-		calls = append(calls, s.approval("add", id), []string{"hook", "session-start"})
+		fmt.Fprintf(&definitions, "[[capabilities]]\nname = \"use-%s\"\nrules = [{verb = \"use\"}]\n", id)
+		calls = append(calls, s.approval("add", id), []string{"choose", "use-" + id, "none"}, []string{"hook", "session-start"})
 	}
+	s.write("data/capabilities.toml", definitions.String())
 	var all sync.WaitGroup
 	for _, call := range calls {
 		all.Go(func() {
@@ -100,6 +103,9 @@ func TestConcurrentWritersLoseNothing(t *testing.T) {
 	s.checkEveryFileIsWhole()
 	if got := len(s.read(".mcp.json").Get("mcpServers").Map()); got != writers {
 		t.Errorf(".mcp.json has %d servers, want %d", got, writers)
+	}
+	if got := len(s.read("data/config.json").Get("capabilities").Map()); got != writers {
+		t.Errorf("%d choices are saved, want %d", got, writers)
 	}
 	if got := s.read("data/consents/*.json").Get("approvals.#").Int(); got != writers {
 		t.Errorf("%d consents are recorded, want %d", got, writers)

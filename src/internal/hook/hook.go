@@ -1,5 +1,6 @@
 // Package hook is the front door for the host's hook events. A hook never
-// breaks a session: whatever goes wrong, it exits 0 with at most one line.
+// breaks a session: whatever goes wrong, it exits 0 with at most one line. For
+// a crash that cannot be recovered from here, hooks.json has a fallback.
 package hook
 
 import (

@@ -17,7 +17,7 @@ func (inv Inventory) Snapshot() Snapshot {
 		snapshot["tool "+name] = ""
 	}
 	for _, server := range inv.UsableServers() {
-		snapshot["server "+server.Name] = string(server.State) + " " + server.Summary.String()
+		snapshot["server "+server.Name] = string(server.State) + " " + server.String()
 	}
 	for _, plugin := range inv.Plugins {
 		if plugin.State == Active {

@@ -12,7 +12,7 @@ import (
 
 // A Markdown file's body is not needed. Nearly every header fits the first read.
 const (
-	usualFrontmatter = 2 << 10
+	usualFrontmatter = 1 << 10
 	maxFrontmatter   = 64 << 10
 )
 

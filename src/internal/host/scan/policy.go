@@ -39,7 +39,7 @@ func parseRules(items []source.Node) []rule {
 // Enforce blocks a server that the policy forbids.
 func (r *Reader) Enforce(p Policy, server *inventory.Server) {
 	matches := func(rule rule) bool {
-		return rule.name == server.Name ||
+		return rule.name != "" && rule.name == server.Name ||
 			rule.command != nil && server.Launch.RunsExactly(r, rule.command) ||
 			rule.url != "" && server.Launch.URLMatches(r, rule.url)
 	}
