@@ -13,8 +13,7 @@ import (
 // A slip in this data would match nothing, and so go unnoticed.
 func TestAdvisoriesAreWellFormed(t *testing.T) {
 	servers, _ := LoadServers(filepath.Join(t.TempDir(), UserServersFile))
-	list := Advisories()
-	for _, advisory := range list.All() {
+	for _, advisory := range Advisories().All() {
 		for _, id := range advisory.Packages {
 			if pkg, ok := parseEquivalent(id); !ok || pkg.ID() != id {
 				t.Errorf("%s is not in its canonical spelling", id)
@@ -34,6 +33,10 @@ func TestAdvisoriesAreWellFormed(t *testing.T) {
 			t.Errorf("%s: the catalog has no %s", advisory.Packages, advisory.Successor)
 		}
 	}
+}
+
+func TestEveryAccusationHasEvidence(t *testing.T) {
+	list := Advisories()
 	for _, advisory := range slices.Concat(list.Malicious, list.Vulnerable) {
 		if !slices.Contains([]string{"record", "range", "reported"}, advisory.Evidence) || advisory.ID == "" && !advisory.Reported() {
 			t.Errorf("%s is accused without evidence", advisory.Packages)

@@ -15,6 +15,11 @@ func (a Audit) editable(server inventory.Server) bool {
 	return a.inProject(server) && filepath.Base(server.Source) == ".mcp.json" && server.State != inventory.Ignored
 }
 
+// upgradable leaves out an entry that the host rejects, as upgrade does.
+func (a Audit) upgradable(server inventory.Server) bool {
+	return a.editable(server) && server.State != inventory.Invalid
+}
+
 // command is a capscout call, or in a session the slash command that makes it.
 func (a Audit) command(args ...string) string {
 	return a.Machine.Remedy("/mcp-doctor "+text.Shell(args...), args...)
@@ -40,9 +45,9 @@ func (a Audit) pinning(server inventory.Server, version string) string {
 	switch {
 	case server.Plugin != "":
 		return "Update the plugin " + text.Name(server.Plugin) + ", or ask its author for a pinned, current version."
-	case a.editable(server) && version == "" && inCatalog:
+	case a.upgradable(server) && version == "" && inCatalog:
 		return a.command("upgrade", server.Name)
-	case a.editable(server):
+	case a.upgradable(server):
 		return a.command("upgrade", server.Name, "--to", cmp.Or(version, "VERSION"))
 	}
 	return "Edit the entry so that it runs " + server.Package + " at " + cmp.Or(version, pinned, "one exact version") + "."
@@ -53,7 +58,7 @@ func (a Audit) replacement(server inventory.Server, successor string) string {
 	switch {
 	case successor == "" || server.Plugin != "":
 		return a.removal(server)
-	case a.editable(server):
+	case a.upgradable(server):
 		return a.command("upgrade", server.Name)
 	}
 	return "Delete the entry, then add its successor: " + a.Machine.Remedy("/mcp-discover "+successor, "propose", successor)

@@ -12,14 +12,14 @@ import (
 
 // planAccept consents to an entry that the user edited or wrote by hand, so
 // that only changes after this one count as drift.
-func (e Editor) planAccept(plan *Plan, file projectFile, server inventory.Server) {
+func (e Editor) planAccept(plan *Plan, file projectFile, server inventory.Server) error {
 	plan.Entry = e.masked(server.Name, server.Launch)
 	plan.Diff = diff(server.Name, &plan.Entry, &plan.Entry)
 	latest, approved := e.consents.Latest(server)
 	drift, drifted := e.consents.Drift(server)
 	if approved && !drifted {
 		plan.Unneeded = fmt.Sprintf("%s is as you consented to it.", text.Name(server.Name))
-		return
+		return nil
 	}
 	var companion *catalog.Companion
 	if _, hash := consent.CompanionState(file.path, latest.Companion); hash != "" {
@@ -28,4 +28,6 @@ func (e Editor) planAccept(plan *Plan, file projectFile, server inventory.Server
 	plan.Digest = digest(Accept, file.path, server.Name, server.Launch, server.Launch, companion)
 	plan.approval.Fingerprint, plan.approval.Companion = server.Launch.Fingerprint(), latest.Companion
 	plan.warnf("Values are masked here, so read %s before you accept it.", e.machine.Display(cmp.Or(drift.File, file.path)))
+	pkg, _ := server.Launch.Package()
+	return checkAdvisories(plan, pkg)
 }

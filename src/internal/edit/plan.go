@@ -105,7 +105,7 @@ func (e Editor) planChange(request Request) (Plan, error) {
 	case Remove:
 		err = e.planRemove(&plan, file, server)
 	default:
-		e.planAccept(&plan, file, server)
+		err = e.planAccept(&plan, file, server)
 	}
 	return plan, err
 }

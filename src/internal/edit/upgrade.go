@@ -44,7 +44,7 @@ func (e Editor) planUpgrade(plan *Plan, file projectFile, server inventory.Serve
 	case ordered && order > 0 && (to != "" || !pkg.Pinned()):
 		return refuse("that would take it down from %s to %s; name a version that is no lower with --to", pkg.Version, version)
 	case ordered && order >= 0 && pkg.Pinned(), to == "" && pkg.Digest != "" && !ordered:
-		plan.Unneeded = fmt.Sprintf("%s is already pinned to %s, and is never moved down.", text.Name(server.Name), cmp.Or(pkg.Version, "a digest"))
+		plan.Unneeded = fmt.Sprintf("%s is already pinned to %s, so there is nothing to upgrade.", text.Name(server.Name), cmp.Or(pkg.Version, "a digest"))
 		return nil
 	}
 	repinned, index, arg, err := server.Launch.Repinned(version)
@@ -117,11 +117,11 @@ func (e Editor) planSuccession(plan *Plan, file projectFile, server inventory.Se
 	return e.writeCatalogEntry(plan, file, server.Name, successor)
 }
 
-// checkAdvisories refuses to write a malicious package, and warns of the rest.
+// checkAdvisories refuses a malicious package, and warns of the rest.
 func checkAdvisories(plan *Plan, pkg launch.Package) error {
 	advisories := catalog.Advisories().For(pkg)
 	if len(advisories.Malicious) > 0 {
-		return fmt.Errorf("%s, so capscout will not write it; choose another version or server", advisories.Malicious[0].Accusation(pkg, "malicious"))
+		return fmt.Errorf("%s, so capscout will not take it; choose another version or server", advisories.Malicious[0].Accusation(pkg, "malicious"))
 	}
 	for _, advisory := range advisories.Vulnerable {
 		plan.warnf("%s.", advisory.Accusation(pkg, "vulnerable"))
