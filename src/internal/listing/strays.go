@@ -37,7 +37,7 @@ func (l *Listing) addStrays(m machine.Machine, loadouts []inventory.Loadout, pro
 		progress(seen)
 		return kindOf(file) != "" && !inProfile(filepath.Join(m.Project.Root, file), loadouts)
 	})
-	files := append(tree.Files, inIgnoredFolders(m.Project.Root, tree.Skipped)...)
+	files := slices.Concat(tree.Files, inIgnoredFolders(m.Project.Root, tree.Skipped))
 	l.Warnings = appendNew(l.Warnings, tree.Warnings...)
 	if len(files) == 0 {
 		return

@@ -72,12 +72,28 @@ func scalar(node *yaml.Node, key string) string {
 func yamlLines(content string) iter.Seq2[string, string] {
 	return func(yield func(key, value string) bool) {
 		for line := range codeLines(content) {
-			key, value, found := strings.Cut(strings.TrimLeft(line, "- "), ": ")
-			if found && !yield(key, unquote(value)) {
+			more := true
+			if flow, ok := flowMapping(line); ok {
+				visitKeys(flow, func(key string, value *yaml.Node) { more = more && yield(key, value.Value) })
+			} else if key, value, found := strings.Cut(strings.TrimLeft(line, "- "), ": "); found {
+				more = yield(key, unquote(value))
+			}
+			if !more {
 				return
 			}
 		}
 	}
+}
+
+// flowMapping parses a line such as `- {name: db, image: mongo}`, but none with
+// a template's braces or a variable's.
+func flowMapping(line string) (*yaml.Node, bool) {
+	before, inside, _ := strings.Cut(line, "{")
+	if !strings.Contains(inside, ": ") || strings.Contains(line, "{{") || strings.HasSuffix(before, "$") {
+		return nil, false
+	}
+	node := new(yaml.Node)
+	return node, yaml.Unmarshal([]byte(line), node) == nil
 }
 
 // hasTopKey reports whether a line starts with the key.
