@@ -5,7 +5,9 @@ package edit
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/consent"
@@ -15,6 +17,7 @@ import (
 	"capscout/src/internal/machine"
 	"capscout/src/internal/source"
 	"capscout/src/internal/store"
+	"capscout/src/internal/text"
 )
 
 // Action is a kind of change.
@@ -99,6 +102,9 @@ func (e Editor) planChange(request Request) (Plan, error) {
 		return Plan{}, err
 	}
 	plan := e.planFor(file)
+	if extra := slices.Sorted(maps.Keys(server.Launch.Masked().Extra)); len(extra) > 0 {
+		plan.warnf("The entry has further keys, which are not shown: %s.", text.Some(extra, 8))
+	}
 	switch request.Action {
 	case Upgrade:
 		err = e.planUpgrade(&plan, file, server, request.To)

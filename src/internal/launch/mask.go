@@ -19,6 +19,7 @@ func (s Spec) Masked(public ...string) Definition {
 		return d.Dialect.maskValue(value)
 	}
 	masked := Definition{Transport: d.Transport, Env: maskMap(d.Env, shown), Headers: maskMap(d.Headers, shown)}
+	masked.Extra = maskMap(d.Extra, func(string) string { return mask })
 	if d.Transport != Stdio {
 		masked.URL = shown(d.URL)
 		if u := s.url(); masked.URL == mask && u.Host != "" {

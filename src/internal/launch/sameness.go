@@ -13,7 +13,7 @@ import (
 // must never change.
 func (s Spec) Fingerprint() string {
 	d := s.definition()
-	return digest(d.Transport, d.Command, d.Args, d.Env, d.Cwd, d.URL, d.Headers, d.Bindings)
+	return digest(d.Transport, d.Command, d.Args, d.Env, d.Cwd, d.URL, d.Headers, d.Bindings, d.Extra)
 }
 
 // Target is equal for two entries that Claude Code takes for one server: those

@@ -36,6 +36,9 @@ func (s Spec) InlineSecrets() []SecretSite {
 	for _, key := range slices.Sorted(maps.Keys(d.Headers)) {
 		check(key, d.Headers[key], SecretSite{Place: "header " + maskKey(key)})
 	}
+	for _, key := range slices.Sorted(maps.Keys(d.Extra)) {
+		check(key, strings.Trim(d.Extra[key], `"`), SecretSite{Place: "the key " + maskKey(key)})
+	}
 	return sites
 }
 

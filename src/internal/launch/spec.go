@@ -33,6 +33,9 @@ type Definition struct {
 	Cwd       string
 	URL       string
 	Headers   map[string]string
+	// Extra holds the other keys, as compact JSON. They are part of what a user
+	// consents to, since one such as headersHelper names a command.
+	Extra map[string]string
 
 	Dialect  Dialect
 	Bindings []Binding

@@ -54,6 +54,9 @@ func (n Node) IsTrue() bool { return n.value.Type == gjson.True }
 // Raw returns the value's JSON text.
 func (n Node) Raw() string { return n.value.Raw }
 
+// Compact returns the value's JSON text without its layout.
+func (n Node) Compact() string { return n.value.Get("@ugly").Raw }
+
 // Line is the line on which the value starts.
 func (n Node) Line() int { return n.line }
 

@@ -48,12 +48,22 @@ func parseEntries(entries source.Node, scope inventory.Scope, supplied map[strin
 		}
 		if fault != "" {
 			item.Mark(inventory.Invalid, fault)
-			problems = append(problems, source.ProblemAt(entry.Path(), entry.Line(), 0, "server %q is skipped: %s", text.Name(entry.Name), fault))
+			problems = append(problems, entry.Problemf("server %q is skipped: %s", text.Name(entry.Name), fault))
 		}
-		definition.Supplied = supplied
+		definition.Supplied, definition.Extra = supplied, extraKeys(entry.Node)
 		servers = append(servers, inventory.NewServer(item, entry.Line(), launch.New(definition)))
 	}
 	return servers, problems
+}
+
+func extraKeys(entry source.Node) map[string]string {
+	extra := map[string]string{}
+	for name, value := range entry.Fields() {
+		if !slices.Contains([]string{"type", "command", "args", "env", "url", "headers"}, name) {
+			extra[name] = value.Compact()
+		}
+	}
+	return extra
 }
 
 // isReserved compares names as they would appear in a tool's.
