@@ -3,6 +3,7 @@ package doctor
 import (
 	"cmp"
 	"path/filepath"
+	"strings"
 
 	"capscout/src/internal/host/claude"
 	"capscout/src/internal/inventory"
@@ -10,9 +11,11 @@ import (
 	"capscout/src/internal/text"
 )
 
-// editable reports whether upgrade, remove and accept reach the entry.
+// editable reports whether upgrade, remove and accept reach the entry. They
+// would take a name with a leading dash for a flag.
 func (a Audit) editable(server inventory.Server) bool {
-	return a.inProject(server) && filepath.Base(server.Source) == ".mcp.json" && server.State != inventory.Ignored
+	return a.inProject(server) && filepath.Base(server.Source) == ".mcp.json" && server.State != inventory.Ignored &&
+		!strings.HasPrefix(server.Name, "-")
 }
 
 // upgradable leaves out an entry that the host rejects, as upgrade does.

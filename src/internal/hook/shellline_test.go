@@ -28,7 +28,7 @@ func FuzzPlainCall(f *testing.F) {
 		cmd := exec.Command(shell, "-c", line[:call.end]+" --ticket T"+line[call.end:])
 		cmd.Dir, cmd.Env = dir, []string{"PATH=" + dir}
 		out, err := cmd.Output()
-		got, want := strings.Split(string(out), "\x00"), append(call.words[2:], "--ticket", "T", "")
+		got, want := strings.Split(string(out), "\x00"), slices.Concat(call.words[2:], []string{"--ticket", "T", ""})
 		if err != nil || !slices.Equal(got, want) {
 			t.Errorf("the shell read %q (%v), the gate %q", got, err, want)
 		}

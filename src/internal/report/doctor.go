@@ -19,12 +19,8 @@ func (p *Page) Doctor(result doctor.Report) {
 	}
 	styles := map[doctor.Severity]Style{doctor.Error: Bad, doctor.Warning: Notice}
 	for _, finding := range result.Findings {
-		place := p.Machine.Display(finding.Source)
-		for _, number := range []int{finding.Line, finding.Column} {
-			if number > 0 {
-				place += fmt.Sprint(":", number)
-			}
-		}
+		place := fmt.Sprintf("%s:%d:%d", p.Machine.Display(finding.Source), finding.Line, finding.Column)
+		place = strings.TrimSuffix(strings.TrimSuffix(place, ":0"), ":0") // 0 is unknown
 		p.Gap()
 		p.Table(0, [][]Cell{{{string(finding.Severity), styles[finding.Severity]}, {finding.Rule, Strong}, {Text: cmp.Or(text.Name(finding.Server), "-")}, {place, Faint}}})
 		p.Text(2, finding.Message)

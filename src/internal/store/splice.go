@@ -141,16 +141,18 @@ func (d *document) insert(parent hujson.Value, key string, value any) ([]byte, e
 		return nil, ErrNotObject
 	}
 	outer := d.indentAt(parent.StartOffset)
-	at, before, after := parent.StartOffset+1, "", ""
+	at, before, colon, after := parent.StartOffset+1, "", ":", ""
 	indent, multiline := outer+d.indent, d.multiline
 	if count := len(object.Members); count > 0 {
 		last := object.Members[count-1]
 		at, before = last.Value.EndOffset, ","
 		indent, multiline = d.indentAt(last.Name.StartOffset), bytes.Contains(last.Name.BeforeExtra, []byte("\n"))
+		if !multiline && len(last.Value.BeforeExtra) > 0 {
+			before, colon = ", ", ": "
+		}
 	} else if multiline && !bytes.Contains(object.AfterExtra, []byte("\n")) {
 		after = d.newline + outer
 	}
-	colon := ":"
 	if multiline {
 		before, colon = before+d.newline+indent, ": "
 	}
