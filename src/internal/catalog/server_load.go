@@ -69,7 +69,10 @@ func (ss Servers) IDs() []string {
 // Pinning returns a server that pins a configured entry's package. Where several
 // do, as the DBHub ones, it prefers the one whose job the entry does.
 func (ss Servers) Pinning(name string, spec launch.Spec) (Server, bool) {
-	pkg, _ := spec.Package()
+	pkg, fetched := spec.Package()
+	if !fetched {
+		return Server{}, false
+	}
 	pins := func(s Server) bool {
 		_, pinned := s.Pin(pkg)
 		return pinned

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"capscout/src/internal/catalog"
@@ -17,33 +18,35 @@ import (
 // The rules about whether a server loads and starts.
 
 func (a Audit) unreadableConfig(servers []inventory.Server) []Finding {
+	// A warning quotes the name of the entry that it is about.
+	invalid := map[[2]string]string{}
+	for _, server := range servers {
+		if server.State == inventory.Invalid {
+			invalid[[2]string{server.Source, strconv.Quote(text.Name(server.Name))}] = server.Name
+		}
+	}
 	var findings []Finding
 	for _, problem := range a.Loadout.Warnings {
 		_, inProject := machine.Within(a.Machine.Project.Root, problem.Source)
 		// The other warnings are about skills and agents.
 		isConfig := slices.Contains([]string{".json", ".jsonc", ".toml", ".mcpb"}, filepath.Ext(problem.Source))
 		if isConfig && (inProject || !a.ProjectOnly) {
-			findings = append(findings, unreadable(problem, servers))
+			quoted, _ := strconv.QuotedPrefix(problem.Message[max(strings.IndexByte(problem.Message, '"'), 0):])
+			findings = append(findings, unreadable(problem, invalid[[2]string{problem.Source, quoted}]))
 		}
 	}
 	return findings
 }
 
-func unreadable(problem source.Problem, servers []inventory.Server) Finding {
+func unreadable(problem source.Problem, server string) Finding {
 	cause, remedy := problem.Message, "correct the file"
 	if i := strings.LastIndex(cause, "; "); i >= 0 {
 		cause, remedy = cause[:i], cause[i+len("; "):]
 	}
-	f := Finding{
-		Rule: "unreadable-config", Severity: Error, Source: problem.Source, Line: problem.Line, Column: problem.Column,
+	return Finding{
+		Rule: "unreadable-config", Severity: Error, Server: server, Source: problem.Source, Line: problem.Line, Column: problem.Column,
 		Message: sentence(cause), Fix: sentence(remedy),
 	}
-	for _, server := range servers {
-		if server.State == inventory.Invalid && server.Source == problem.Source && strings.Contains(cause, `"`+text.Name(server.Name)+`"`) {
-			f.Server = server.Name
-		}
-	}
-	return f
 }
 
 func sentence(clause string) string {
@@ -95,7 +98,7 @@ func (a Audit) missingEnv(server inventory.Server) []Finding {
 	if len(unset) == 0 {
 		return nil
 	}
-	names := text.Some(unset, len(unset))
+	names := text.Some(unset, 12)
 	return finding("missing-env", Warning, server, "Export "+names+" before you start "+server.Host.Title()+".",
 		"It needs %s, not set here and with no default, so the server would get no real value", names)
 }

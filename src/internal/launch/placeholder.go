@@ -65,11 +65,12 @@ func (s Spec) Unset(env Environment) []string {
 	d := s.definition()
 	var names []string
 	for _, r := range d.references() {
-		if _, set := d.lookup(env, r.name); !set && !r.hasDefault && !d.leftToBridge(r.name) && !slices.Contains(names, r.name) {
+		if _, set := d.lookup(env, r.name); !set && !r.hasDefault && !d.leftToBridge(r.name) {
 			names = append(names, r.name)
 		}
 	}
-	return names
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func (d *Definition) lookup(env Environment, name string) (string, bool) {
@@ -135,12 +136,17 @@ func (d Dialect) references(value string) []reference {
 // replace substitutes each placeholder once; placeholders do not nest.
 func (d Dialect) replace(value string, with func(reference) string) string {
 	var out strings.Builder
+	unclosable := len(value) - strings.LastIndexByte(value, '}') - 1 // the length of the tail with no brace to look for
 	for {
 		i := strings.IndexAny(value, "${")
 		if i < 0 {
 			return out.String() + value
 		}
-		if r, ok := d.referenceAt(value[i:]); ok {
+		candidate := value[i:]
+		if len(candidate) <= unclosable {
+			candidate = candidate[:1+len(leadingName(candidate[1:]))] // only $X can still be one
+		}
+		if r, ok := d.referenceAt(candidate); ok {
 			out.WriteString(value[:i] + with(r))
 			value = value[i+len(r.written):]
 		} else {

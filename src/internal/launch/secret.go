@@ -48,20 +48,32 @@ func (s Spec) SecretsInArgs() []SecretSite {
 	d := s.definition()
 	var sites []SecretSite
 	for i, arg := range d.Args {
+		inSlot := d.variablesInSecretSlots(i)
 		for _, r := range d.Dialect.references(arg) {
 			if r.name == "PWD" || d.leftToBridge(r.name) { // PWD alone is the working folder
 				continue
 			}
-			marked := strings.Replace(arg, r.written, variableMark, 1)
-			inSlot := slices.ContainsFunc(secretSlots(d.flagBefore(i), marked), func(slot string) bool { return strings.HasSuffix(slot, variableMark) })
 			words := nameWords(r.name)
 			aboutSecret := len(words) > 0 && listed(aboutWords, words[len(words)-1])
-			if namesSecret(r.name) || namesConnection(r.name) || inSlot && !aboutSecret {
+			if namesSecret(r.name) || namesConnection(r.name) || inSlot[r.name] && !aboutSecret {
 				sites = append(sites, argumentSite(i, r.name))
 			}
 		}
 	}
 	return sites
+}
+
+// variablesInSecretSlots names the placeholders that end the place of a secret
+// in argument i.
+func (d *Definition) variablesInSecretSlots(i int) map[string]bool {
+	marked := d.Dialect.replace(d.Args[i], func(r reference) string { return variableMark + r.name + variableMark })
+	names := map[string]bool{}
+	for _, slot := range secretSlots(d.flagBefore(i), marked) {
+		if rest, endsInOne := strings.CutSuffix(slot, variableMark); endsInOne {
+			names[rest[strings.LastIndex(rest, variableMark)+1:]] = true
+		}
+	}
+	return names
 }
 
 func argumentSite(i int, variable string) SecretSite {

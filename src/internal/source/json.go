@@ -55,7 +55,7 @@ func ParseJSON(path string, raw []byte, syntax Syntax) (Node, error) {
 		}
 	}
 	root := gjson.Parse(content)
-	return Node{file: &file{path, content}, value: root, line: 1 + strings.Count(content[:root.Index], "\n")}, nil
+	return Node{file: &file{path, content}, value: root, at: fileStart.after(content[:root.Index])}, nil
 }
 
 // blankExtensions overwrites comments, and trailing commas where allowed, with

@@ -45,8 +45,8 @@ func FuzzJSON(f *testing.F) {
 			t.Errorf("%q was accepted", content)
 		}
 		for _, member := range root.Members() {
-			if want := member.Problemf("").Line; member.Line() != want {
-				t.Errorf("%q is on line %d, want %d", member.Name, member.Line(), want)
+			if got, want := member.Problemf(""), problemAtOffset("f", member.file.content, member.value.Index, ""); got != want {
+				t.Errorf("%q is at %v, want %v", member.Name, got, want)
 			}
 		}
 	})

@@ -21,7 +21,7 @@ func LargeJSON(path string) (Node, error) {
 	}
 	content := unsafe.String(unsafe.SliceData(raw), len(raw)) // nothing writes to raw again
 	if strings.HasPrefix(content, "{") && strings.Count(content, "{")+strings.Count(content, "[") <= harmlessBrackets && gjson.Valid(content) {
-		return Node{file: &file{path, content}, value: gjson.Parse(content), line: 1}, nil
+		return Node{file: &file{path, content}, value: gjson.Parse(content), at: fileStart}, nil
 	}
 	return ParseJSON(path, raw, Strict)
 }

@@ -3,6 +3,7 @@ package source
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 )
@@ -13,7 +14,20 @@ import (
 type Node struct {
 	file  *file
 	value gjson.Result
-	line  int
+	at    position
+}
+
+// position is a place in a file. Children get theirs from the one before, so
+// that reading many stays linear.
+type position struct{ line, column int }
+
+var fileStart = position{1, 1}
+
+func (p position) after(text string) position {
+	if last := strings.LastIndexByte(text, '\n'); last >= 0 {
+		p, text = position{p.line + strings.Count(text, "\n"), 1}, text[last+1:]
+	}
+	return position{p.line, p.column + utf8.RuneCountInString(text)}
 }
 
 type file struct{ path, content string }
@@ -58,7 +72,7 @@ func (n Node) Raw() string { return n.value.Raw }
 func (n Node) Compact() string { return n.value.Get("@ugly").Raw }
 
 // Line is the line on which the value starts.
-func (n Node) Line() int { return n.line }
+func (n Node) Line() int { return n.at.line }
 
 // Path is the file that holds the value.
 func (n Node) Path() string {
@@ -70,7 +84,7 @@ func (n Node) Path() string {
 
 // Problemf describes a fault at this value, which must exist.
 func (n Node) Problemf(format string, args ...any) Problem {
-	return problemAtOffset(n.file.path, n.file.content, n.value.Index, format, args...)
+	return ProblemAt(n.Path(), n.at.line, n.at.column, format, args...)
 }
 
 // Get descends through objects by exact keys.
@@ -157,11 +171,10 @@ func (n Node) Contains(value string) bool {
 }
 
 func (n Node) each(visit func(name string, child Node)) {
-	offset, line := n.value.Index, n.line
+	offset, at := n.value.Index, n.at
 	n.value.ForEach(func(key, value gjson.Result) bool {
-		line += strings.Count(n.file.content[offset:value.Index], "\n")
-		offset = value.Index
-		visit(key.Str, Node{n.file, value, line})
+		offset, at = value.Index, at.after(n.file.content[offset:value.Index])
+		visit(key.Str, Node{n.file, value, at})
 		return true
 	})
 }

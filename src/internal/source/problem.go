@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"strings"
-	"unicode/utf8"
 
 	"capscout/src/internal/text"
 )
@@ -41,9 +39,8 @@ func ProblemAt(path string, line, column int, format string, args ...any) Proble
 
 // problemAtOffset describes a fault at a byte of content.
 func problemAtOffset(path, content string, offset int, format string, args ...any) Problem {
-	before := content[:min(max(offset, 0), len(content))]
-	lineStart := strings.LastIndexByte(before, '\n') + 1
-	return ProblemAt(path, strings.Count(before, "\n")+1, utf8.RuneCountInString(before[lineStart:])+1, format, args...)
+	at := fileStart.after(content[:min(max(offset, 0), len(content))])
+	return ProblemAt(path, at.line, at.column, format, args...)
 }
 
 // AsProblem turns any error met at path into a Problem.

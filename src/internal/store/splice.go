@@ -48,20 +48,31 @@ func Delete(document []byte, path ...string) ([]byte, error) {
 	if !isObject || depth < len(path)-1 {
 		return document, nil
 	}
-	members := object.Members
-	var start, end int
-	switch i := lastIndex(members, path[len(path)-1]); {
-	case i < 0:
-		return document, nil
-	case i > 0:
-		start, end = members[i-1].Value.EndOffset, members[i].Value.EndOffset
-	case len(members) > 1:
-		start, end = members[0].Name.StartOffset, members[1].Name.StartOffset
-	default:
-		start, end = parent.StartOffset+1, parent.EndOffset-1
+	return doc.without(parent, object.Members, path[len(path)-1]), nil
+}
+
+// without cuts every member with the key, since an earlier one would otherwise
+// come to life. Each goes with the comma before it, or at the front after it.
+func (d *document) without(object hujson.Value, members []hujson.ObjectMember, key string) []byte {
+	firstKept := slices.IndexFunc(members, func(member hujson.ObjectMember) bool { return !hasKey(member, key) })
+	switch {
+	case len(members) == 0:
+		return []byte(d.mark + d.text)
+	case firstKept < 0:
+		return d.splice(object.StartOffset+1, object.EndOffset-1, "")
 	}
-	// An earlier member with the same key would otherwise come to life.
-	return Delete(doc.splice(start, end, ""), path...)
+	out, from := []byte(d.mark+d.text[:members[0].Name.StartOffset]), members[firstKept].Name.StartOffset
+	for i := firstKept + 1; i < len(members); i++ {
+		if hasKey(members[i], key) {
+			out, from = append(out, d.text[from:members[i-1].Value.EndOffset]...), members[i].Value.EndOffset
+		}
+	}
+	return append(out, d.text[from:]...)
+}
+
+func hasKey(member hujson.ObjectMember, key string) bool {
+	name, _ := member.Name.Value.(hujson.Literal)
+	return name.String() == key
 }
 
 // document is parsed JSON and the layout that its author chose.
@@ -128,7 +139,7 @@ func childOf(parent hujson.Value, key string) (hujson.Value, bool) {
 // lastIndex picks the last of equal keys, which is the one that hosts use.
 func lastIndex(members []hujson.ObjectMember, key string) int {
 	for i, member := range slices.Backward(members) {
-		if name, _ := member.Name.Value.(hujson.Literal); name.String() == key {
+		if hasKey(member, key) {
 			return i
 		}
 	}
