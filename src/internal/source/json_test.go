@@ -51,3 +51,18 @@ func FuzzJSON(f *testing.F) {
 		}
 	})
 }
+
+func TestDottedKeysCountAsNesting(t *testing.T) {
+	for content, refused := range map[string]bool{
+		strings.Repeat("a.", MaxNesting+1) + "a = 1":      true,
+		"[" + strings.Repeat(`"a".`, MaxNesting) + "a]":   true,
+		strings.Repeat("a.a.a.a = {", MaxNesting/2):       true,
+		strings.Repeat("a.b = 1.5 # c\n", MaxNesting):     false,
+		"a = [" + strings.Repeat("1.5, ", 1000) + "]":     false,
+		"a = '" + strings.Repeat("[.", 1000) + "' # [[[.": false,
+	} {
+		if err := checkNesting("f", content); (err != nil) != refused {
+			t.Errorf("%.30q: got %v", content, err)
+		}
+	}
+}

@@ -2,21 +2,29 @@ package source
 
 import "strings"
 
-// checkNesting guards the recursive JSON and TOML parsers against a stack
-// overflow. It steps over the strings and comments of both, since a mark of the
-// one is a syntax error in the other, where the parser stops anyway.
+// checkNesting guards the JSON and TOML parsers, whose stack or memory grows
+// with depth. Each dot in a TOML key is a level too. It steps over the strings
+// and comments of both formats, since a mark of the one is a syntax error in
+// the other, where the parser stops anyway.
 func checkNesting(path, content string) error {
-	depth := 0
+	open, dots := []int{0}, 0 // the depth inside each open bracket
 	for i := 0; i < len(content); i++ {
 		switch content[i] {
-		case '"', '\'', '#', '/':
+		case '"', '\'':
 			i += inertLength(content[i:]) - 1
+		case '#', '/':
+			i, dots = i+inertLength(content[i:])-1, 0
+		case ',', '\n':
+			dots = 0
+		case '.':
+			dots++
 		case '{', '[':
-			if depth++; depth > MaxNesting {
-				return problemAtOffset(path, content, i, "nested deeper than the limit of %d levels; flatten it", MaxNesting)
-			}
+			open, dots = append(open, open[len(open)-1]+dots+1), 0
 		case '}', ']':
-			depth = max(depth-1, 0)
+			open = open[:max(len(open)-1, 1)]
+		}
+		if open[len(open)-1]+dots > MaxNesting {
+			return problemAtOffset(path, content, i, "nested deeper than the limit of %d levels; flatten it", MaxNesting)
 		}
 	}
 	return nil
