@@ -37,7 +37,7 @@ func (e Editor) Decline(id string, undo bool) error {
 		if undo {
 			record.Unrefuse(id)
 		} else {
-			record.Refuse(consent.Refusal{Server: id, Digest: AddDigest(e.machine, server), At: e.now()})
+			record.Refuse(consent.Refusal{Server: id, Digest: AddDigest(e.machine, server), At: e.machine.Timestamp()})
 		}
 	})
 }

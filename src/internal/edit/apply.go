@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"time"
 
 	"capscout/src/internal/consent"
 	"capscout/src/internal/store"
@@ -75,7 +74,7 @@ func write(plan Plan) error {
 
 func (e Editor) remember(plan Plan) error {
 	approval := plan.approval
-	approval.Server, approval.Digest, approval.At = plan.Server, plan.Digest, e.now()
+	approval.Server, approval.Digest, approval.At = plan.Server, plan.Digest, e.machine.Timestamp()
 	_, approval.ContentHash = consent.CompanionState(plan.File, approval.Companion)
 	return consent.Change(e.machine, e.data, func(record *consent.Record) {
 		if plan.Action == Remove {
@@ -85,8 +84,6 @@ func (e Editor) remember(plan Plan) error {
 		}
 	})
 }
-
-func (e Editor) now() time.Time { return e.machine.Now().UTC().Truncate(time.Second) }
 
 func (e Editor) whyNotLoaded(plan Plan) []string {
 	for _, server := range e.configured() {

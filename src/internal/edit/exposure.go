@@ -13,8 +13,8 @@ import (
 // string, since a credential under a key that no host reads is committed all
 // the same.
 func exposedEntries(path string) (names []string, safe bool) {
-	root, err := source.JSON(path, source.Strict)
 	file, fileErr := readProjectFile(filepath.Dir(path))
+	root, err := source.ParseJSON(path, file.raw, source.Strict)
 	entries := root.Get(serversKey).Fields()
 	for _, server := range file.servers {
 		if len(server.Launch.InlineSecrets()) > 0 || holdsCredential("", entries[server.Name]) {

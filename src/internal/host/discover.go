@@ -28,7 +28,7 @@ func Discover(m machine.Machine, data store.Folder, host machine.Host) inventory
 		tools[name] = found
 	}
 
-	inv := inventory.New(<-loadout, m.Dir, m.Now())
+	inv := inventory.New(<-loadout, m.Dir, m.Timestamp())
 	inv.CLITools, inv.Warnings = tools, append(inv.Warnings, problems...)
 	inv.Codex.Available = tools["codex"]
 	graph := filepath.Join(m.Project.Root, "graphify-out", "graph.json")

@@ -35,7 +35,7 @@ func New(loadout Loadout, startFolder string, now time.Time) Inventory {
 	loadout.Unknown, loadout.Warnings = OrEmpty(loadout.Unknown), OrEmpty(loadout.Warnings)
 	return Inventory{
 		Format:       store.Format{SchemaVersion: store.FormatVersion},
-		DiscoveredAt: now.UTC().Truncate(time.Second),
+		DiscoveredAt: now,
 		StartFolder:  startFolder,
 		CLITools:     map[string]bool{},
 		ServerNames:  OrEmpty(Names(loadout.Servers, Active, Pending)),

@@ -5,6 +5,9 @@ import (
 	"unicode/utf16"
 )
 
+// ConnectorMark starts the ToolAlias of a claude.ai account connector.
+const ConnectorMark = "claude_ai_"
+
 const (
 	toolMark      = "mcp__"
 	toolSeparator = "__"

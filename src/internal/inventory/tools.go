@@ -54,3 +54,6 @@ func (t Toolset) Names() []string {
 	}
 	return names
 }
+
+// Reachable reports that nothing saw the server fail or ask for sign-in.
+func (t Toolset) Reachable() bool { return t.Connection != Failed && t.Connection != NeedsSignIn }

@@ -105,7 +105,7 @@ type Progress func(done, total, files int)
 
 // Scan reads one host, or All, and the project's tree. It runs nothing.
 func Scan(m machine.Machine, data store.Folder, about machine.Host, progress Progress) Listing {
-	l := Listing{Host: about, ScannedAt: m.Now().UTC().Truncate(time.Second), Unknown: []string{}, Warnings: source.Problems{}}
+	l := Listing{Host: about, ScannedAt: m.Timestamp(), Unknown: []string{}, Warnings: source.Problems{}}
 	hosts := []machine.Host{about}
 	if about == All {
 		hosts = machine.Hosts()

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/host/scan"
 	"capscout/src/internal/machine"
 )
 
@@ -23,8 +24,8 @@ func (s *strays) reason(kind Kind, file string) string {
 	folder, _, inRightPlace := strings.Cut("/"+file, "/"+place)
 	folder = strings.TrimPrefix(folder, "/")
 	switch {
-	case kind == Skills && path.Base(file) != skillFile:
-		return "rename the file to " + skillFile + ", and keep its folder in " + place
+	case kind == Skills && path.Base(file) != scan.SkillFile:
+		return "rename the file to " + scan.SkillFile + ", and keep its folder in " + place
 	case kind == Agents && path.Ext(file) == ".json":
 		return host + " loads no agent from a JSON file; write it in its own format, in " + place
 	case inRightPlace && folder == "":

@@ -15,8 +15,6 @@ import (
 	"capscout/src/internal/stack"
 )
 
-const skillFile = "SKILL.md"
-
 // strays finds what lies in the project's tree where no host looks. Its files
 // are named from the project root, with slashes.
 type strays struct {
@@ -75,7 +73,7 @@ func kindOf(file string) Kind {
 		return Plugins
 	case name == ".mcp.json", name == "mcp.json":
 		return Servers
-	case strings.EqualFold(name, skillFile) && strings.Contains(dir, "/skills/"):
+	case strings.EqualFold(name, scan.SkillFile) && strings.Contains(dir, "/skills/"):
 		return Skills
 	case strings.HasSuffix(dir, "/agents/") && !strings.EqualFold(name, "README.md") && (path.Ext(name) == ".md" || path.Ext(name) == ".json"):
 		return Agents
@@ -150,7 +148,7 @@ func (s *strays) object(file string) (source.Node, error) {
 
 func (s *strays) readSkill(file string) {
 	// Where case does not count, the host has loaded skill.md as SKILL.md.
-	if path.Base(file) != skillFile && scan.Exists(s.abs(path.Join(path.Dir(file), skillFile))) {
+	if path.Base(file) != scan.SkillFile && scan.Exists(s.abs(path.Join(path.Dir(file), scan.SkillFile))) {
 		return
 	}
 	if front, err := source.ReadFrontmatter(s.abs(file)); s.Warnings.Note(s.abs(file), err) {

@@ -59,6 +59,9 @@ func realFolder(dir string) (string, error) {
 	return filepath.EvalSymlinks(absolute + string(filepath.Separator) + ".")
 }
 
+// Timestamp is the time as files and JSON record it.
+func (m Machine) Timestamp() time.Time { return m.Now().UTC().Truncate(time.Second) }
+
 // LookupEnv is os.LookupEnv for this machine.
 func (m Machine) LookupEnv(name string) (string, bool) {
 	for _, pair := range m.Environ {

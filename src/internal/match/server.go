@@ -121,7 +121,7 @@ func (s *server) using(set *termSet) iter.Seq[*tool] {
 // ownName drops what the host puts before a connector's name, which says
 // nothing of what it does.
 func ownName(alias string) string {
-	return strings.TrimPrefix(inventory.ToolAlias(alias), "claude_ai_")
+	return strings.TrimPrefix(inventory.ToolAlias(alias), inventory.ConnectorMark)
 }
 
 // commonPrefix returns the words that open every tool's name.

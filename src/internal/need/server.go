@@ -11,9 +11,6 @@ import (
 	"capscout/src/internal/text"
 )
 
-// connectorMark starts the tool alias of a claude.ai account connector.
-const connectorMark = "claude_ai_"
-
 // server is met by a server of that name, a plugin's or an account's included,
 // or by one under any name that does the job of the catalog's.
 func (c *Checker) server(name string) Result {
@@ -36,17 +33,17 @@ func (c *Checker) server(name string) Result {
 
 func isLive(set inventory.Toolset) bool {
 	seen := set.Origin == inventory.FromSession || set.Origin == inventory.FromNames
-	return seen && set.Connection != inventory.Failed && set.Connection != inventory.NeedsSignIn
+	return seen && set.Reachable()
 }
 
 func isConnector(name string) bool {
-	return strings.HasPrefix(plain(name), connectorMark)
+	return strings.HasPrefix(plain(name), inventory.ConnectorMark)
 }
 
 // mayBeConnector also takes a part of the name of one that the session knows.
 func (c *Checker) mayBeConnector(name string) bool {
 	return isConnector(name) || slices.ContainsFunc(c.toolsets(), func(set inventory.Toolset) bool {
-		return isConnector(set.Alias) && strings.Contains(strings.TrimPrefix(plain(set.Alias), connectorMark), plain(name))
+		return isConnector(set.Alias) && strings.Contains(strings.TrimPrefix(plain(set.Alias), inventory.ConnectorMark), plain(name))
 	})
 }
 
@@ -57,7 +54,7 @@ func plain(name string) string {
 // answersTo compares names as tools spell them, with or without what the host
 // puts before a plugin's server or a connector.
 func answersTo(alias, name string) bool {
-	short := strings.TrimPrefix(plain(alias), connectorMark)
+	short := strings.TrimPrefix(plain(alias), inventory.ConnectorMark)
 	if parts := strings.SplitN(alias, ":", 3); len(parts) == 3 && parts[0] == "plugin" {
 		short = plain(parts[2])
 	}

@@ -77,7 +77,7 @@ func (s *Survey) remember(server inventory.Server) error {
 		record.Tools = set.Tools
 	}
 	if probed.Connection != "" {
-		record.Outcome = outcome{s.machine.Now().UTC().Truncate(time.Second), probed.Connection, probed.Unavailable}
+		record.Outcome = outcome{s.machine.Timestamp(), probed.Connection, probed.Unavailable}
 	}
 	return s.data.Save(s.memoryPath(server), &record)
 }

@@ -100,7 +100,7 @@ func (r *Resolver) find(c catalog.Capability) []match.Match {
 		setA, setB := r.toolsets[a.Alias], r.toolsets[b.Alias]
 		return cmp.Or(
 			first(a.Confidence == catalog.High, b.Confidence == catalog.High),
-			first(reachable(setA), reachable(setB)),
+			first(setA.Reachable(), setB.Reachable()),
 			first(setA.Aggregator, setB.Aggregator),
 		)
 	})

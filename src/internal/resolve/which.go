@@ -128,7 +128,7 @@ func (r *Resolver) obstacle(pick config.Pick) (reason string, unknown bool) {
 		return r.absence(pick.Alias), false
 	case set.Connection == inventory.NeedsSignIn:
 		return "the server " + alias + " needs sign-in", false
-	case !reachable(set):
+	case !set.Reachable():
 		return "the server " + alias + " failed to connect", false
 	case !set.Known():
 		return "the tools of " + alias + " are not yet known (" + set.Unavailable + ")", true
@@ -154,13 +154,9 @@ func (r *Resolver) sawSession() bool {
 	return slices.ContainsFunc(r.Toolsets, func(set inventory.Toolset) bool { return set.Origin == inventory.FromSession })
 }
 
-func reachable(set inventory.Toolset) bool {
-	return set.Connection != inventory.Failed && set.Connection != inventory.NeedsSignIn
-}
-
 // isConnector recognises an account connector, which no file records.
 func isConnector(alias string) bool {
-	return strings.HasPrefix(inventory.ToolAlias(alias), "claude_ai_")
+	return strings.HasPrefix(inventory.ToolAlias(alias), inventory.ConnectorMark)
 }
 
 // checkAddition treats servers that have been added since as the user's choice.

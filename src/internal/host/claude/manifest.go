@@ -95,7 +95,7 @@ func (p *plugin) paths(kind kind) []string {
 	var paths []string
 	if usual := scan.Under(p.Root, string(kind)); p.usesUsualFolder(kind) {
 		paths = append(paths, usual)
-		if kind == skillKind && len(p.declarations(kind)) == 0 && !scan.Exists(usual) && scan.Exists(scan.Under(p.Root, skillFile)) {
+		if kind == skillKind && len(p.declarations(kind)) == 0 && !scan.Exists(usual) && scan.Exists(scan.Under(p.Root, scan.SkillFile)) {
 			return []string{p.Root} // the plugin is one skill
 		}
 	}

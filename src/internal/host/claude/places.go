@@ -22,8 +22,6 @@ const (
 	commandKind kind = "commands"
 )
 
-const skillFile = "SKILL.md"
-
 // place is a folder of components, or a file that a manifest names.
 type place struct {
 	kind   kind
@@ -137,7 +135,7 @@ func (r *reader) markdownCandidates(at *place) []candidate {
 	files := r.Files(at.path, ".md")
 	skillFolders := map[string]bool{}
 	for _, file := range files {
-		if at.kind == commandKind && path.Base(file.Relative) == skillFile {
+		if at.kind == commandKind && path.Base(file.Relative) == scan.SkillFile {
 			skillFolders[path.Dir(file.Relative)] = true
 		}
 	}
@@ -145,7 +143,7 @@ func (r *reader) markdownCandidates(at *place) []candidate {
 	for _, file := range files {
 		name := file.Stem()
 		if folder := path.Dir(file.Relative); skillFolders[folder] {
-			if path.Base(file.Relative) != skillFile {
+			if path.Base(file.Relative) != scan.SkillFile {
 				continue
 			}
 			if name = folder; folder == "." {
@@ -163,8 +161,8 @@ func (r *reader) markdownCandidates(at *place) []candidate {
 
 func (r *reader) skillCandidates(at *place) []candidate {
 	entries := r.List(at.path)
-	if at.plugin != nil && slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return entry.Name() == skillFile }) {
-		return []candidate{{place: at, file: filepath.Join(at.path, skillFile), name: filepath.Base(at.path)}}
+	if at.plugin != nil && slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return entry.Name() == scan.SkillFile }) {
+		return []candidate{{place: at, file: filepath.Join(at.path, scan.SkillFile), name: filepath.Base(at.path)}}
 	}
 	resolved := ""
 	if at.plugin == nil && len(entries) > 0 {
@@ -173,7 +171,7 @@ func (r *reader) skillCandidates(at *place) []candidate {
 	var found []candidate
 	for _, entry := range entries {
 		path := filepath.Join(at.path, entry.Name())
-		c := candidate{place: at, file: filepath.Join(path, skillFile), name: entry.Name(), identity: scan.Under(resolved, entry.Name())}
+		c := candidate{place: at, file: filepath.Join(path, scan.SkillFile), name: entry.Name(), identity: scan.Under(resolved, entry.Name())}
 		if !r.IsFolder(path, entry) {
 			name, isMarkdown := strings.CutSuffix(entry.Name(), ".md")
 			if !isMarkdown || name == "README" {
@@ -195,8 +193,8 @@ func (r *reader) misplacedSkills(group candidate) []candidate {
 	folder := filepath.Dir(group.file)
 	for _, entry := range r.List(folder) {
 		c := candidate{place: group.place, file: filepath.Join(folder, entry.Name()), name: group.name, ignored: "the file must be called SKILL.md, in capitals; rename it"}
-		if !strings.EqualFold(entry.Name(), skillFile) {
-			c.file, c.name = filepath.Join(c.file, skillFile), entry.Name()
+		if !strings.EqualFold(entry.Name(), scan.SkillFile) {
+			c.file, c.name = filepath.Join(c.file, scan.SkillFile), entry.Name()
 			c.ignored = "Claude Code looks only one folder deep; move it up into " + r.Display(group.path)
 		}
 		found = append(found, c)
