@@ -8,10 +8,10 @@ import (
 	"strings"
 	"sync"
 
+	"capscout/src/internal/pkgref"
+
 	"github.com/BurntSushi/toml"
 	"github.com/Masterminds/semver/v3"
-
-	"capscout/src/internal/launch"
 )
 
 var (
@@ -59,7 +59,7 @@ func Advisories() AdvisoryList { return wholeList() }
 
 // Malicious returns the reports of malice against a package. It parses nothing
 // for a package that the list never mentions.
-func Malicious(pkg launch.Package) []Advisory {
+func Malicious(pkg pkgref.Package) []Advisory {
 	if !strings.Contains(maliciousTOML, `"`+pkg.ID()+`"`) {
 		return nil
 	}
@@ -67,7 +67,7 @@ func Malicious(pkg launch.Package) []Advisory {
 }
 
 // For returns the advisories that apply to what the package would run.
-func (l AdvisoryList) For(pkg launch.Package) AdvisoryList {
+func (l AdvisoryList) For(pkg pkgref.Package) AdvisoryList {
 	matching := func(all []Advisory) []Advisory {
 		return slices.DeleteFunc(slices.Clone(all), func(a Advisory) bool { return !a.affects(pkg) })
 	}
@@ -89,7 +89,7 @@ func (l AdvisoryList) Successor() string {
 
 // Accusation says that pkg is malicious or vulnerable, as firmly as the evidence
 // allows and no more.
-func (a Advisory) Accusation(pkg launch.Package, charge string) string {
+func (a Advisory) Accusation(pkg pkgref.Package, charge string) string {
 	verb := "is"
 	if a.Reported() {
 		verb = "is reported to be"
@@ -104,7 +104,7 @@ func (a Advisory) Reported() bool { return a.Evidence == "reported" }
 // SafeRelease returns the lowest release above the package's own that is in no
 // vulnerable range, since one advisory's fix may be open to the next. It is
 // empty when no fix is known.
-func (l AdvisoryList) SafeRelease(pkg launch.Package) string {
+func (l AdvisoryList) SafeRelease(pkg pkgref.Package) string {
 	for _, advisory := range l.For(pkg).Vulnerable {
 		if fixed, found := advisory.fixFor(pkg); found {
 			pkg.Version = fixed
@@ -115,17 +115,17 @@ func (l AdvisoryList) SafeRelease(pkg launch.Package) string {
 }
 
 // fixFor returns the first fixed release above the package's own.
-func (a Advisory) fixFor(pkg launch.Package) (string, bool) {
+func (a Advisory) fixFor(pkg pkgref.Package) (string, bool) {
 	current, known := pkg.Lowest()
 	for _, fixed := range a.Fixed {
-		if version, ok := launch.ParseVersion(fixed); ok && (!known || version.GreaterThan(current)) {
+		if version, ok := pkgref.ParseVersion(fixed); ok && (!known || version.GreaterThan(current)) {
 			return fixed, true
 		}
 	}
 	return "", false
 }
 
-func (a Advisory) affects(pkg launch.Package) bool {
+func (a Advisory) affects(pkg pkgref.Package) bool {
 	if !slices.Contains(a.Packages, pkg.ID()) {
 		return false
 	}
@@ -142,11 +142,11 @@ func (a Advisory) covers(release *semver.Version) bool {
 
 // stopsShortOfFix reports a range, such as ^0.0.9, that starts among the
 // affected releases and admits no fixed one.
-func (a Advisory) stopsShortOfFix(pkg launch.Package) bool {
+func (a Advisory) stopsShortOfFix(pkg pkgref.Package) bool {
 	lowest, bounded := pkg.Lowest()
 	return bounded && len(a.Fixed) > 0 && a.covers(lowest) && allows(pkg.Version, lowest) &&
 		!slices.ContainsFunc(a.Fixed, func(fixed string) bool {
-			release, ok := launch.ParseVersion(fixed)
+			release, ok := pkgref.ParseVersion(fixed)
 			return ok && allows(pkg.Version, release)
 		})
 }

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/Masterminds/semver/v3"
+	"capscout/src/internal/pkgref"
 
-	"capscout/src/internal/launch"
+	"github.com/Masterminds/semver/v3"
 )
 
 // A slip in this data would match nothing, and so go unnoticed.
@@ -25,7 +25,7 @@ func TestAdvisoriesAreWellFormed(t *testing.T) {
 			}
 		}
 		for _, fixed := range advisory.Fixed {
-			if release, ok := launch.ParseVersion(fixed); !ok || advisory.covers(release) {
+			if release, ok := pkgref.ParseVersion(fixed); !ok || advisory.covers(release) {
 				t.Errorf("%s: %s is no fixed release", advisory.Packages, fixed)
 			}
 		}

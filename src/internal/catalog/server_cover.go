@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"capscout/src/internal/launch"
+	"capscout/src/internal/pkgref"
 )
 
 // Equivalents are the other ways in which a server's job may already be done.
@@ -38,29 +39,29 @@ func (s Server) sameSoftware(spec launch.Spec) bool {
 	// A fetched package goes by its identity alone, since look-alikes take the
 	// names of vendors' programs.
 	if pkg, fetched := spec.Package(); fetched {
-		return slices.ContainsFunc(s.packages(), func(known launch.Package) bool { return known.ID() == pkg.ID() })
+		return slices.ContainsFunc(s.packages(), func(known pkgref.Package) bool { return known.ID() == pkg.ID() })
 	}
 	return slices.ContainsFunc(s.Equivalents.Programs, spec.Runs) || s.Entry.Spec().Fingerprint() == spec.Fingerprint()
 }
 
 // Pins returns the packages whose version the catalog vouches for: the entry's
 // own first, then the server's other forms.
-func (s Server) Pins() []launch.Package {
-	return slices.DeleteFunc(s.packages(), func(pin launch.Package) bool { return pin.Version == "" && pin.Digest == "" })
+func (s Server) Pins() []pkgref.Package {
+	return slices.DeleteFunc(s.packages(), func(pin pkgref.Package) bool { return pin.Version == "" && pin.Digest == "" })
 }
 
 // Pin returns pkg at the version that the catalog has for it.
-func (s Server) Pin(pkg launch.Package) (launch.Package, bool) {
+func (s Server) Pin(pkg pkgref.Package) (pkgref.Package, bool) {
 	for _, pin := range s.Pins() {
 		if pin.ID() == pkg.ID() {
 			return pin, true
 		}
 	}
-	return launch.Package{}, false
+	return pkgref.Package{}, false
 }
 
-func (s Server) packages() []launch.Package {
-	var packages []launch.Package
+func (s Server) packages() []pkgref.Package {
+	var packages []pkgref.Package
 	if own, ok := s.Entry.Spec().Package(); ok {
 		packages = append(packages, own)
 	}
@@ -72,13 +73,13 @@ func (s Server) packages() []launch.Package {
 	return packages
 }
 
-func parseEquivalent(written string) (launch.Package, bool) {
+func parseEquivalent(written string) (pkgref.Package, bool) {
 	prefix, spec, _ := strings.Cut(written, ":")
-	ecosystem := launch.Ecosystem(prefix)
-	if !slices.Contains([]launch.Ecosystem{launch.NPM, launch.PyPI, launch.NuGet, launch.Image}, ecosystem) {
-		return launch.Package{}, false
+	ecosystem := pkgref.Ecosystem(prefix)
+	if !slices.Contains([]pkgref.Ecosystem{pkgref.NPM, pkgref.PyPI, pkgref.NuGet, pkgref.Image}, ecosystem) {
+		return pkgref.Package{}, false
 	}
-	return launch.ParsePackage(ecosystem, spec)
+	return pkgref.Parse(ecosystem, spec)
 }
 
 // address is the entry's URL without its scheme and query.

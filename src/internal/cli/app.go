@@ -26,7 +26,7 @@ func (a *app) emit(value any, render func(*report.Page)) error {
 	if !a.json {
 		return a.show(a.stdout, render)
 	}
-	document, err := store.Marshal(value, "", "  ")
+	document, err := text.JSON(value, "", "  ")
 	if err == nil {
 		_, err = a.stdout.Write(document)
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"capscout/src/internal/source"
+	"capscout/src/internal/splice"
 	"capscout/src/internal/store"
 )
 
@@ -59,13 +60,13 @@ type editor struct {
 
 func (e *editor) set(value any, path ...string) {
 	if e.err == nil {
-		e.document, e.err = store.Set(e.document, value, path...)
+		e.document, e.err = splice.Set(e.document, value, path...)
 	}
 }
 
 func (e *editor) remove(path ...string) {
 	if e.err == nil && e.root.Get(path...).Exists() {
-		e.document, e.err = store.Delete(e.document, path...)
+		e.document, e.err = splice.Delete(e.document, path...)
 	}
 }
 
@@ -82,7 +83,7 @@ func (e *editor) setText(value string, path ...string) {
 func (e *editor) makeObject(path ...string) {
 	if node := e.root.Get(path...); node.Exists() && !node.IsObject() {
 		e.set(struct{}{}, path...)
-		e.root, _ = source.ParseJSON("", e.document, source.Strict) // store.Set wrote it
+		e.root, _ = source.ParseJSON("", e.document, source.Strict) // splice.Set wrote it
 	}
 }
 

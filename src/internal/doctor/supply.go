@@ -3,7 +3,7 @@ package doctor
 import (
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/inventory"
-	"capscout/src/internal/launch"
+	"capscout/src/internal/pkgref"
 )
 
 // The rules about what code a server runs.
@@ -53,7 +53,7 @@ func mergeAdvisories(advisories []catalog.Advisory) catalog.Advisory {
 }
 
 func atLeast(version, floor string) bool {
-	order, ordered := launch.Package{Version: version}.Compare(floor)
+	order, ordered := pkgref.Package{Version: version}.Compare(floor)
 	return ordered && order >= 0
 }
 

@@ -11,6 +11,7 @@ import (
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/source"
+	"capscout/src/internal/splice"
 	"capscout/src/internal/store"
 	"capscout/src/internal/text"
 )
@@ -93,7 +94,7 @@ func (e Editor) writeCatalogEntry(plan *Plan, file projectFile, name string, ser
 			return err
 		}
 	}
-	plan.content, err = store.Set(file.raw, server.Entry, serversKey, name)
+	plan.content, err = splice.Set(file.raw, server.Entry, serversKey, name)
 	return err
 }
 

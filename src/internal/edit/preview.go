@@ -9,7 +9,7 @@ import (
 
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/launch"
-	"capscout/src/internal/store"
+	"capscout/src/internal/text"
 )
 
 // masked is a user's entry as it may be shown. What the catalog also says of
@@ -35,8 +35,8 @@ func member(name string, entry *catalog.Entry, indent string) string {
 		return ""
 	}
 	// Strings and an Entry always marshal.
-	key, _ := store.Marshal(name, "", "")
-	value, _ := store.Marshal(entry, "", indent)
+	key, _ := text.JSON(name, "", "")
+	value, _ := text.JSON(entry, "", indent)
 	return strings.TrimSpace(string(key)) + ": " + string(value)
 }
 

@@ -4,7 +4,7 @@ import (
 	"capscout/src/internal/consent"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
-	"capscout/src/internal/store"
+	"capscout/src/internal/splice"
 )
 
 func (e Editor) planRemove(plan *Plan, file projectFile, server inventory.Server) (err error) {
@@ -18,6 +18,6 @@ func (e Editor) planRemove(plan *Plan, file projectFile, server inventory.Server
 		path, _ := consent.CompanionState(file.path, latest.Companion)
 		plan.NextSteps = append(plan.NextSteps, "Delete "+e.machine.Display(path)+" if nothing else uses it.")
 	}
-	plan.content, err = store.Delete(file.raw, serversKey, server.Name)
+	plan.content, err = splice.Delete(file.raw, serversKey, server.Name)
 	return err
 }

@@ -10,8 +10,9 @@ import (
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
+	"capscout/src/internal/pkgref"
 	"capscout/src/internal/source"
-	"capscout/src/internal/store"
+	"capscout/src/internal/splice"
 	"capscout/src/internal/text"
 )
 
@@ -59,7 +60,7 @@ func (e Editor) planUpgrade(plan *Plan, file projectFile, server inventory.Serve
 	if err := checkAdvisories(plan, upgraded); err != nil {
 		return err
 	}
-	plan.content, err = store.Set(file.raw, arg, serversKey, server.Name, "args", strconv.Itoa(index))
+	plan.content, err = splice.Set(file.raw, arg, serversKey, server.Name, "args", strconv.Itoa(index))
 	return err
 }
 
@@ -118,7 +119,7 @@ func (e Editor) planSuccession(plan *Plan, file projectFile, server inventory.Se
 }
 
 // checkAdvisories refuses a malicious package, and warns of the rest.
-func checkAdvisories(plan *Plan, pkg launch.Package) error {
+func checkAdvisories(plan *Plan, pkg pkgref.Package) error {
 	advisories := catalog.Advisories().For(pkg)
 	if len(advisories.Malicious) > 0 {
 		return fmt.Errorf("%s, so capscout will not take it; choose another version or server", advisories.Malicious[0].Accusation(pkg, "malicious"))

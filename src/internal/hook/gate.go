@@ -16,7 +16,7 @@ import (
 	"capscout/src/internal/edit"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/report"
-	"capscout/src/internal/store"
+	"capscout/src/internal/splice"
 	"capscout/src/internal/text"
 )
 
@@ -68,7 +68,7 @@ func (c *call) askConsent(intent cli.Intent, command, rest string) (reply, error
 	if err != nil {
 		return reply{}, err
 	}
-	input, err := store.Set(c.event.ToolInput, command+" --ticket "+ticket+rest, "command")
+	input, err := splice.Set(c.event.ToolInput, command+" --ticket "+ticket+rest, "command")
 	prompt := report.Page{Machine: m}
 	prompt.ConsentPrompt(plan)
 	return reply{Decision: ask, Reason: strings.TrimSpace(prompt.String()), UpdatedInput: input}, err

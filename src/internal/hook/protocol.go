@@ -5,7 +5,6 @@ import (
 	"io"
 
 	"capscout/src/internal/machine"
-	"capscout/src/internal/store"
 	"capscout/src/internal/text"
 )
 
@@ -68,7 +67,7 @@ func (r reply) write(out io.Writer, reader machine.Host, hostEvent string, fault
 		r.HostEvent, output.Specific = hostEvent, &r
 	}
 	if output.Notice != "" || output.Specific != nil {
-		line, _ := store.Marshal(output, "", "")
+		line, _ := text.JSON(output, "", "")
 		_, _ = out.Write(line) // with stdout gone there is nobody to tell
 	}
 }

@@ -1,6 +1,10 @@
 package launch
 
-import "strings"
+import (
+	"strings"
+
+	"capscout/src/internal/secret"
+)
 
 // Binding hands a variable to a server without a placeholder, as Codex does:
 // after Prefix in Header, or under its own name when there is no Header.
@@ -12,11 +16,9 @@ type Binding struct{ Variable, Header, Prefix string }
 func (d *Definition) Bind(b Binding) {
 	mixed := b.Variable != strings.ToUpper(b.Variable) && strings.ContainsAny(b.Variable, "0123456789")
 	switch {
-	case IsVariableName(b.Variable) && (!mixed || len(b.Variable) < shortestToken):
+	case IsVariableName(b.Variable) && (!mixed || len(b.Variable) < secret.ShortestToken):
 		d.Bindings = append(d.Bindings, b)
 	case b.Header != "":
 		d.Headers[b.Header] = b.Prefix + b.Variable
 	}
 }
-
-const shortestToken = 20

@@ -3,6 +3,8 @@ package launch
 import (
 	"slices"
 	"strings"
+
+	"capscout/src/internal/text"
 )
 
 const mask = "***"
@@ -85,7 +87,7 @@ func maskMap(values map[string]string, shown func(string) string) map[string]str
 
 // maskKey hides a key into which a whole assignment or header was pasted.
 func maskKey(key string) string {
-	if consistsOf(key, "_-.") {
+	if text.ConsistsOf(key, "_-.") {
 		return key
 	}
 	return mask
@@ -94,11 +96,11 @@ func maskKey(key string) string {
 // isFlagName is strict, because some programs take -pSECRET.
 func isFlagName(arg string) bool {
 	if long, isLong := strings.CutPrefix(arg, "--"); isLong {
-		return long == "" || consistsOf(long, "-") && !strings.ContainsAny(long, "0123456789")
+		return long == "" || text.ConsistsOf(long, "-") && !strings.ContainsAny(long, "0123456789")
 	}
 	return len(arg) <= 3 && strings.HasPrefix(arg, "-")
 }
 
 func isRunnerWord(arg string) bool {
-	return arg == "/c" || slices.ContainsFunc(runners, func(r runner) bool { return listed(strings.Join(r.calls, " "), arg) })
+	return arg == "/c" || slices.ContainsFunc(runners, func(r runner) bool { return text.Listed(strings.Join(r.calls, " "), arg) })
 }

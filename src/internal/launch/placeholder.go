@@ -159,23 +159,23 @@ func (d Dialect) replace(value string, with func(reference) string) string {
 // FileOpener starts a placeholder for a file's content in the Tagged dialect.
 const FileOpener = "{file:"
 
-// referenceAt reads the placeholder that text starts with.
-func (d Dialect) referenceAt(text string) (r reference, ok bool) {
+// referenceAt reads the placeholder that s starts with.
+func (d Dialect) referenceAt(s string) (r reference, ok bool) {
 	opener := "${"
 	switch {
 	case d == Literal:
 		return r, false
-	case d == Tagged && strings.HasPrefix(text, FileOpener):
-		r.file, _, ok = strings.Cut(text[len(FileOpener):], "}")
+	case d == Tagged && strings.HasPrefix(s, FileOpener):
+		r.file, _, ok = strings.Cut(s[len(FileOpener):], "}")
 		r.written = FileOpener + r.file + "}"
 		return r, ok && r.file != ""
 	case d == Tagged:
 		opener = "{env:"
-	case d == Dollar && strings.HasPrefix(text, "$") && !strings.HasPrefix(text, opener):
-		name := leadingName(text[1:])
+	case d == Dollar && strings.HasPrefix(s, "$") && !strings.HasPrefix(s, opener):
+		name := leadingName(s[1:])
 		return reference{written: "$" + name, name: name}, name != ""
 	}
-	rest, opened := strings.CutPrefix(text, opener)
+	rest, opened := strings.CutPrefix(s, opener)
 	if r.name = leadingName(rest); !opened || r.name == "" {
 		return r, false
 	}
@@ -185,22 +185,22 @@ func (d Dialect) referenceAt(text string) (r reference, ok bool) {
 	} else {
 		rest, ok = strings.CutPrefix(rest, "}")
 	}
-	r.written = text[:len(text)-len(rest)]
+	r.written = s[:len(s)-len(rest)]
 	return r, ok
 }
 
-// leadingName returns the variable name that text starts with.
-func leadingName(text string) string {
-	for i, c := range text {
+// leadingName returns the variable name that s starts with.
+func leadingName(s string) string {
+	for i, c := range s {
 		if c != '_' && (c < 'A' || c > 'Z') && (c < 'a' || c > 'z') && (i == 0 || c < '0' || c > '9') {
-			return text[:i]
+			return s[:i]
 		}
 	}
-	return text
+	return s
 }
 
 // IsVariableName reports whether a placeholder could name this variable.
-func IsVariableName(text string) bool { return text != "" && leadingName(text) == text }
+func IsVariableName(s string) bool { return s != "" && leadingName(s) == s }
 
 // ExpandsInTarget reports whether a variable has a say in the command, its
 // arguments, the URL or the headers.

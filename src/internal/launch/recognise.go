@@ -4,6 +4,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"capscout/src/internal/pkgref"
+	"capscout/src/internal/text"
 )
 
 // Mentions reports whether word, in lower case, stands in the entry's arguments
@@ -47,13 +50,13 @@ func (s Spec) CallsPath(path string) bool {
 func (s Spec) Unbridged() Spec {
 	d := s.definition()
 	i := slices.IndexFunc(d.Args, func(arg string) bool { return strings.Contains(arg, "://") })
-	if pkg, _ := s.Package(); i < 0 || !pkg.isBridge() {
+	if pkg, _ := s.Package(); i < 0 || !isBridge(pkg) {
 		return s
 	}
 	return New(Definition{Transport: HTTP, URL: d.Args[i], Dialect: d.Dialect})
 }
 
-func (p Package) isBridge() bool { return listed("mcp-remote mcp-proxy supergateway", p.Name) }
+func isBridge(p pkgref.Package) bool { return text.Listed("mcp-remote mcp-proxy supergateway", p.Name) }
 
 // leftToBridge reports a placeholder that is meant to reach mcp-remote as
 // written, which then fills it in from the entry's own env.
@@ -70,7 +73,7 @@ func (d *Definition) leftToBridge(variable string) bool {
 // such as "${input:", which an entry pasted from there still holds.
 func (s Spec) ForeignPlaceholder() (opening string) {
 	d := s.definition()
-	if d.Dialect == Tagged || listed("powershell pwsh", bareProgram(d.Command)) { // both read {env:X} themselves
+	if d.Dialect == Tagged || text.Listed("powershell pwsh", bareProgram(d.Command)) { // both read {env:X} themselves
 		return ""
 	}
 	d.Rewrite(func(value string) string {
@@ -96,12 +99,12 @@ func (s Spec) Calls(address string) bool {
 func (s Spec) RunsLocalCode(dependencies []string) bool {
 	d := s.definition()
 	call, _ := d.invocation()
-	if call.pkg.Ecosystem != NPM {
+	if call.pkg.Ecosystem != pkgref.NPM {
 		return false
 	}
 	before := d.Args[:max(call.spelled.arg, 0)]
-	installed := call.pkg.Version == "" && slices.Contains(dependencies, call.pkg.Name) && listed("npx npm bunx bun", call.program)
-	return installed || listed("tsx ts-node vite-node jiti esno node bun deno", call.pkg.Name) ||
+	installed := call.pkg.Version == "" && slices.Contains(dependencies, call.pkg.Name) && text.Listed("npx npm bunx bun", call.program)
+	return installed || text.Listed("tsx ts-node vite-node jiti esno node bun deno", call.pkg.Name) ||
 		slices.Contains(before, "--no-install") || slices.Contains(before, "--no")
 }
 
@@ -114,12 +117,12 @@ func (s Spec) FollowsBranch() (mark string, follows bool) {
 		return "", false
 	}
 	mark = "#"
-	if call.ecosystem == PyPI {
+	if call.ecosystem == pkgref.PyPI {
 		mark = "@"
 		address, _, _ = strings.Cut(address, "#") // what follows names a subfolder
 	}
 	// An @ before the path belongs to a user name.
 	_, path, _ := strings.Cut(strings.Replace(address, "://", "", 1), "/")
 	_, ref, _ := strings.Cut(path, mark)
-	return mark, !namesRelease(ref)
+	return mark, !pkgref.NamesRelease(ref)
 }

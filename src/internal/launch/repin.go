@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"capscout/src/internal/pkgref"
 )
 
 // Repinned returns a copy of the entry that runs version of the same package,
@@ -12,14 +14,14 @@ import (
 func (s Spec) Repinned(version string) (repinned Spec, index int, arg string, err error) {
 	d := *s.definition()
 	call, found := d.invocation()
-	if !found || call.pkg.Ecosystem == DotnetTool {
+	if !found || call.pkg.Ecosystem == pkgref.DotnetTool {
 		return Spec{}, 0, "", errors.New("it runs no package whose version stands in the entry")
 	}
-	old, replacement := call.spelled, call.pkg.stem+call.versionSeparator()+version
+	old, replacement := call.spelled, call.pkg.Stem+call.versionSeparator()+version
 	if call.version.text != "" {
 		old, replacement = call.version, version
 	}
-	if pkg, ok := ParsePackage(call.pkg.Ecosystem, call.pkg.stem+call.versionSeparator()+version); !ok || !pkg.Pinned() || pkg.Version != version || strings.Contains(version, "$") {
+	if pkg, ok := pkgref.Parse(call.pkg.Ecosystem, call.pkg.Stem+call.versionSeparator()+version); !ok || !pkg.Pinned() || pkg.Version != version || strings.Contains(version, "$") {
 		return Spec{}, 0, "", errors.New("that is not one exact version, such as 1.2.3")
 	}
 	d.Args = slices.Clone(d.Args)
@@ -34,10 +36,10 @@ func (s Spec) Repinned(version string) (repinned Spec, index int, arg string, er
 
 func (call invocation) versionSeparator() string {
 	switch {
-	case call.pkg.Ecosystem == Image:
+	case call.pkg.Ecosystem == pkgref.Image:
 		return ":"
 	// uvx and pipx both take ==, but keep the @ that a uvx entry may have.
-	case call.pkg.Ecosystem == PyPI && (call.byFlag || !strings.Contains(call.spelled.text, "@")):
+	case call.pkg.Ecosystem == pkgref.PyPI && (call.byFlag || !strings.Contains(call.spelled.text, "@")):
 		return "=="
 	}
 	return "@"

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"capscout/src/internal/text"
 )
 
 // word is one word of a command line. arg is its place in Definition.Args, or
@@ -41,13 +43,13 @@ func unwrap(words []word) []word {
 		wrapper, rest := bareProgram(words[0].text), words[1:]
 		switch wrapper {
 		case "cmd":
-			words = skipWhile(rest, func(text string) bool { return len(text) == 2 && text[0] == '/' })
+			words = skipWhile(rest, func(s string) bool { return len(s) == 2 && s[0] == '/' })
 		case "env", "exec", "wsl":
-			words = skipWhile(rest, func(text string) bool { return isFlag(text) || isAssignment(text) })
+			words = skipWhile(rest, func(s string) bool { return isFlag(s) || isAssignment(s) })
 		case "sh", "bash", "zsh":
 			words = skipWhile(rest, isFlag)
 		case "powershell", "pwsh":
-			words = skipWhile(skipWhile(rest, func(text string) bool { return !listed("-c -command", strings.ToLower(text)) }), isFlag)
+			words = skipWhile(skipWhile(rest, func(s string) bool { return !text.Listed("-c -command", strings.ToLower(s)) }), isFlag)
 		default:
 			return words
 		}
@@ -60,15 +62,15 @@ func unwrap(words []word) []word {
 
 func splitLine(line word) []word {
 	var words []word
-	for text := range strings.FieldsSeq(strings.NewReplacer(";", " ; ", "&&", " && ").Replace(line.text)) {
-		words = append(words, word{strings.Trim(text, `"'`), line.arg})
+	for s := range strings.FieldsSeq(strings.NewReplacer(";", " ; ", "&&", " && ").Replace(line.text)) {
+		words = append(words, word{strings.Trim(s, `"'`), line.arg})
 	}
 	return skipWhile(words, isAssignment)
 }
 
-func isFlag(text string) bool { return strings.HasPrefix(text, "-") }
+func isFlag(s string) bool { return strings.HasPrefix(s, "-") }
 
-func isAssignment(text string) bool { return strings.Contains(text, "=") }
+func isAssignment(s string) bool { return strings.Contains(s, "=") }
 
 func skipWhile(words []word, skip func(string) bool) []word {
 	for len(words) > 0 && skip(words[0].text) {

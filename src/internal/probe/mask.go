@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"capscout/src/internal/launch"
+	"capscout/src/internal/secret"
 )
 
 // shortestMasked spares the likes of "true" and "8080".
@@ -18,7 +19,7 @@ const shortestMasked = 6
 func masker(entry launch.Definition, environ []string) *strings.Replacer {
 	values := slices.Concat(slices.Collect(maps.Values(entry.Env)), slices.Collect(maps.Values(entry.Headers)), entry.Args, []string{entry.URL})
 	for _, variable := range environ {
-		if name, value, _ := strings.Cut(variable, "="); launch.Literal.IsCredential(name, value) {
+		if name, value, _ := strings.Cut(variable, "="); secret.IsCredential(name, value) {
 			values = append(values, value)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
+	"capscout/src/internal/pkgref"
 )
 
 const (
@@ -79,7 +80,7 @@ func (s *Survey) plan(request Request) []visit {
 		}
 		v := visit{machine: s.machine, server: server, entry: server.Launch.Expand(s.machine), version: request.Version, patience: serverPatience}
 		pkg, packaged := server.Launch.Package()
-		v.fetches = packaged && pkg.Ecosystem != launch.DotnetTool
+		v.fetches = packaged && pkg.Ecosystem != pkgref.DotnetTool
 		if v.mayDownload = named; named && v.fetches {
 			v.patience = downloadPatience
 		}

@@ -1,13 +1,13 @@
 package store
 
 import (
-	"bytes"
 	"encoding/json"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"capscout/src/internal/source"
+	"capscout/src/internal/text"
 )
 
 // FormatVersion is the newest layout of stored files that this binary knows.
@@ -108,16 +108,5 @@ func decode(path string, raw []byte, record Record) error {
 
 func encode(record Record) ([]byte, error) {
 	record.stamp()
-	return Marshal(record, "", "  ")
-}
-
-// Marshal is json.MarshalIndent for people: it leaves &, < and > as they are,
-// and ends with a newline. With no indent the result is one line.
-func Marshal(value any, prefix, indent string) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent(prefix, indent)
-	err := encoder.Encode(value)
-	return out.Bytes(), err
+	return text.JSON(record, "", "  ")
 }

@@ -3,6 +3,8 @@
 package text
 
 import (
+	"bytes"
+	"encoding/json"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -82,4 +84,15 @@ func Shell(words ...string) string {
 		quoted[i], _ = syntax.Quote(printable, syntax.LangPOSIX) // fails only on what was just removed
 	}
 	return strings.Join(quoted, " ")
+}
+
+// JSON is json.MarshalIndent for people: it leaves &, < and > as they are,
+// and ends with a newline. With no indent the result is one line.
+func JSON(value any, prefix, indent string) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent(prefix, indent)
+	err := encoder.Encode(value)
+	return out.Bytes(), err
 }

@@ -11,7 +11,7 @@ import (
 	"text/template"
 
 	"capscout/src/internal/catalog"
-	"capscout/src/internal/store"
+	"capscout/src/internal/text"
 )
 
 //go:embed servers.md.tmpl
@@ -51,7 +51,7 @@ func exampleConfig(servers catalog.Servers) ([]byte, error) {
 			entries[server.ID] = server.Entry
 		}
 	}
-	return store.Marshal(map[string]any{"mcpServers": entries}, "", "  ")
+	return text.JSON(map[string]any{"mcpServers": entries}, "", "  ")
 }
 
 func serversPage(servers catalog.Servers) ([]byte, error) {

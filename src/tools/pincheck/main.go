@@ -16,7 +16,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"capscout/src/internal/catalog"
-	"capscout/src/internal/launch"
+	"capscout/src/internal/pkgref"
 	"capscout/src/internal/text"
 )
 
@@ -44,7 +44,7 @@ func checkPins(out io.Writer, servers catalog.Servers, ask view) (sound bool) {
 	for _, server := range servers {
 		for _, pin := range server.Pins() {
 			spec := pin.Name + "@" + pin.Version
-			if pin.Ecosystem != launch.NPM || slices.Contains(asked, spec) {
+			if pin.Ecosystem != pkgref.NPM || slices.Contains(asked, spec) {
 				continue
 			}
 			asked = append(asked, spec)

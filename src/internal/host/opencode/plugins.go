@@ -8,7 +8,7 @@ import (
 
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
-	"capscout/src/internal/launch"
+	"capscout/src/internal/pkgref"
 	"capscout/src/internal/source"
 )
 
@@ -40,7 +40,7 @@ func (r *reader) plugins() []inventory.Plugin {
 
 // pluginName never gives a URL, which may hold a credential.
 func pluginName(spec source.Node) (name, version string) {
-	if pkg, ok := launch.ParsePackage(launch.NPM, spec.Text()); ok {
+	if pkg, ok := pkgref.Parse(pkgref.NPM, spec.Text()); ok {
 		return pkg.Name, pkg.Version
 	}
 	if path := spec.Text(); strings.HasPrefix(path, "file:") || strings.HasPrefix(path, ".") || filepath.IsAbs(path) {

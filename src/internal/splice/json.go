@@ -1,4 +1,6 @@
-package store
+// Package splice changes one member of a config file and leaves every other
+// byte as it is. It works on bytes, and reads and writes no file.
+package splice
 
 import (
 	"bytes"
@@ -7,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"capscout/src/internal/text"
 
 	"github.com/tailscale/hujson"
 )
@@ -178,7 +182,7 @@ func (d *document) render(value any, indent string, multiline bool) (string, err
 	if !multiline {
 		indent, level = "", ""
 	}
-	rendered, err := Marshal(value, indent, level)
+	rendered, err := text.JSON(value, indent, level)
 	return strings.ReplaceAll(strings.TrimSuffix(string(rendered), "\n"), "\n", d.newline), err
 }
 

@@ -1,4 +1,4 @@
-package launch
+package pkgref
 
 import (
 	"cmp"

@@ -1,6 +1,11 @@
-package launch
+// Package secret recognises credentials by their names and shapes.
+package secret
 
 import (
+	"mvdan.cc/sh/v3/syntax"
+
+	"capscout/src/internal/text"
+
 	"regexp"
 	"slices"
 	"strings"
@@ -28,8 +33,8 @@ var patterns = sync.OnceValue(func() credentialPatterns {
 	}
 })
 
-// variableMark stands where a placeholder stood while text is examined.
-const variableMark = "\x00"
+// Mark stands where a placeholder stood while text is examined.
+const Mark = "\x00"
 
 // Words in the name of a variable, header or flag.
 const (
@@ -48,33 +53,33 @@ func nameWords(name string) []string {
 	return strings.Fields(strings.ToLower(strings.Join(patterns().nameWord.FindAllString(name, -1), " ")))
 }
 
-// namesSecret reports whether a name such as API_KEY or --password promises one.
-func namesSecret(name string) bool {
+// NamesSecret reports whether a name such as API_KEY or --password promises one.
+func NamesSecret(name string) bool {
 	words := nameWords(name)
-	if i := slices.Index(words, "key"); i > 0 && listed(keyKinds, words[i-1]) {
+	if i := slices.Index(words, "key"); i > 0 && text.Listed(keyKinds, words[i-1]) {
 		return false
 	}
-	return slices.ContainsFunc(words, isSecretWord) && !listed(aboutWords, words[len(words)-1]) &&
-		!slices.ContainsFunc(words, func(word string) bool { return listed(openWords, word) })
+	return slices.ContainsFunc(words, isSecretWord) && !NamesFact(name) &&
+		!slices.ContainsFunc(words, func(word string) bool { return text.Listed(openWords, word) })
 }
 
 // The suffixes catch PGPASSWORD and its like.
 func isSecretWord(word string) bool {
-	return listed(secretWords, word) || strings.HasSuffix(word, "password") || strings.HasSuffix(word, "token") || strings.HasSuffix(word, "secret")
+	return text.Listed(secretWords, word) || strings.HasSuffix(word, "password") || strings.HasSuffix(word, "token") || strings.HasSuffix(word, "secret")
 }
 
-// namesConnection reports whether a variable holds a connection string, which
+// NamesConnection reports whether a variable holds a connection string, which
 // usually has a password in it.
-func namesConnection(name string) bool {
+func NamesConnection(name string) bool {
 	joined := strings.Join(nameWords(name), "")
 	return slices.ContainsFunc([]string{"dsn", "connectionstring", "databaseurl", "databaseuri", "dburl", "postgresurl", "mysqlurl", "mongodburi", "mongouri"},
 		func(ending string) bool { return strings.HasSuffix(joined, ending) })
 }
 
-// secretSlots returns the stretches of value that stand where a secret goes.
-func secretSlots(name, value string) []string {
+// Slots returns the stretches of value that stand where a secret goes.
+func Slots(name, value string) []string {
 	var slots []string
-	if namesSecret(name) && !choosesSignIn(name, value) || strings.HasPrefix(value, "Bearer ") {
+	if NamesSecret(name) && !choosesSignIn(name, value) || strings.HasPrefix(value, "Bearer ") {
 		slots = append(slots, value)
 	}
 	for _, match := range patterns().userinfo.FindAllStringSubmatch(value, -1) {
@@ -83,10 +88,10 @@ func secretSlots(name, value string) []string {
 	for _, match := range patterns().assignment.FindAllStringSubmatch(value, -1) {
 		key, assigned := match[1], strings.TrimRight(match[2], `\`) // JSON within JSON escapes its quotes
 		// Assignments nest once, as in --env=KEY=value.
-		if innerKey, inner, nested := strings.Cut(assigned, "="); nested && !namesSecret(key) && IsVariableName(innerKey) {
+		if innerKey, inner, nested := strings.Cut(assigned, "="); nested && !NamesSecret(key) && syntax.ValidName(innerKey) {
 			key, assigned = innerKey, inner
 		}
-		if namesSecret(key) && !choosesSignIn(key, assigned) {
+		if NamesSecret(key) && !choosesSignIn(key, assigned) {
 			slots = append(slots, assigned)
 		}
 	}
@@ -96,35 +101,40 @@ func secretSlots(name, value string) []string {
 // choosesSignIn spots --auth azcli and its like, where a bare word is a method.
 func choosesSignIn(name, value string) bool {
 	words := nameWords(name)
-	return listed("auth credentials", words[len(words)-1]) && len(value) < shortestToken &&
-		consistsOf(value, "_-") && !strings.ContainsAny(value, "0123456789")
+	return text.Listed("auth credentials", words[len(words)-1]) && len(value) < ShortestToken &&
+		text.ConsistsOf(value, "_-") && !strings.ContainsAny(value, "0123456789")
 }
 
 // IsCredential reports whether value, kept under name, holds a literal secret.
-func (d Dialect) IsCredential(name, value string) bool {
-	value = d.replace(value, func(r reference) string {
-		if r.fallback == "" {
-			return variableMark
-		}
-		name = strongerName(name, r, value)
-		return r.fallback
-	})
+// The caller puts Mark in the place of each placeholder.
+func IsCredential(name, value string) bool {
 	p := patterns()
 	for _, match := range p.token.FindAllStringSubmatch(value, -1) {
 		if !p.standIn.MatchString(match[1]) && strings.ContainsAny(match[1], "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ") {
 			return true
 		}
 	}
-	return slices.ContainsFunc(secretSlots(name, value), func(slot string) bool {
+	return slices.ContainsFunc(Slots(name, value), func(slot string) bool {
 		slot = strings.TrimSpace(p.scheme.ReplaceAllString(slot, ""))
-		return slot != "" && slot != name && !strings.Contains(slot, variableMark) && !p.standIn.MatchString(slot) && !p.harmless.MatchString(slot)
+		return slot != "" && slot != name && !strings.Contains(slot, Mark) && !p.standIn.MatchString(slot) && !p.harmless.MatchString(slot)
 	})
 }
 
-// strongerName lets ${API_KEY:-abc} give its own name to its default.
-func strongerName(name string, r reference, value string) string {
-	if r.written == value && namesSecret(r.name) {
-		return r.name
-	}
-	return name
+// HasTokenInPath spots the long random segment by which some hosted servers
+// know their user. A UUID or a slug lacks its mix of cases and digits.
+func HasTokenInPath(path string) bool {
+	return slices.ContainsFunc(strings.Split(path, "/"), func(segment string) bool {
+		return len(segment) >= 32 && text.ConsistsOf(segment, "_-=") && strings.Count(segment, "-") < 3 &&
+			strings.ContainsAny(segment, "0123456789") && segment != strings.ToLower(segment) && segment != strings.ToUpper(segment)
+	})
 }
+
+// NamesFact reports whether a name such as TOKEN_FILE holds a fact about a
+// secret, and not the secret.
+func NamesFact(name string) bool {
+	words := nameWords(name)
+	return len(words) > 0 && text.Listed(aboutWords, words[len(words)-1])
+}
+
+// ShortestToken is the length from which a word may be a token.
+const ShortestToken = 20

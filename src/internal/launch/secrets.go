@@ -1,10 +1,13 @@
 package launch
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+
+	"capscout/src/internal/secret"
 )
 
 // SecretSite says where in an entry a secret sits, and never what it is.
@@ -30,7 +33,7 @@ func (s Spec) InlineSecrets() []SecretSite {
 	for _, key := range slices.Sorted(maps.Keys(d.Env)) {
 		check(key, d.Env[key], SecretSite{Place: "env " + maskKey(key), Variable: leadingName(maskKey(key))})
 	}
-	if d.Dialect.IsCredential("", d.URL) || hasTokenInPath(s.url().Path) {
+	if d.Dialect.IsCredential("", d.URL) || secret.HasTokenInPath(s.url().Path) {
 		sites = append(sites, SecretSite{Place: "the URL"})
 	}
 	for _, key := range slices.Sorted(maps.Keys(d.Headers)) {
@@ -53,9 +56,7 @@ func (s Spec) SecretsInArgs() []SecretSite {
 			if r.name == "PWD" || d.leftToBridge(r.name) { // PWD alone is the working folder
 				continue
 			}
-			words := nameWords(r.name)
-			aboutSecret := len(words) > 0 && listed(aboutWords, words[len(words)-1])
-			if namesSecret(r.name) || namesConnection(r.name) || inSlot[r.name] && !aboutSecret {
+			if secret.NamesSecret(r.name) || secret.NamesConnection(r.name) || inSlot[r.name] && !secret.NamesFact(r.name) {
 				sites = append(sites, argumentSite(i, r.name))
 			}
 		}
@@ -66,11 +67,11 @@ func (s Spec) SecretsInArgs() []SecretSite {
 // variablesInSecretSlots names the placeholders that end the place of a secret
 // in argument i.
 func (d *Definition) variablesInSecretSlots(i int) map[string]bool {
-	marked := d.Dialect.replace(d.Args[i], func(r reference) string { return variableMark + r.name + variableMark })
+	marked := d.Dialect.replace(d.Args[i], func(r reference) string { return secret.Mark + r.name + secret.Mark })
 	names := map[string]bool{}
-	for _, slot := range secretSlots(d.flagBefore(i), marked) {
-		if rest, endsInOne := strings.CutSuffix(slot, variableMark); endsInOne {
-			names[rest[strings.LastIndex(rest, variableMark)+1:]] = true
+	for _, slot := range secret.Slots(d.flagBefore(i), marked) {
+		if rest, endsInOne := strings.CutSuffix(slot, secret.Mark); endsInOne {
+			names[rest[strings.LastIndex(rest, secret.Mark)+1:]] = true
 		}
 	}
 	return names
@@ -88,11 +89,14 @@ func (d *Definition) flagBefore(i int) string {
 	return d.Args[i-1]
 }
 
-// hasTokenInPath spots the long random segment by which some hosted servers
-// know their user. A UUID or a slug lacks its mix of cases and digits.
-func hasTokenInPath(path string) bool {
-	return slices.ContainsFunc(strings.Split(path, "/"), func(segment string) bool {
-		return len(segment) >= 32 && consistsOf(segment, "_-=") && strings.Count(segment, "-") < 3 &&
-			strings.ContainsAny(segment, "0123456789") && segment != strings.ToLower(segment) && segment != strings.ToUpper(segment)
+// IsCredential reports whether value, kept under name, holds a literal secret.
+// A placeholder is none, but its default can be, as in ${API_KEY:-abc}.
+func (d Dialect) IsCredential(name, value string) bool {
+	marked := d.replace(value, func(r reference) string {
+		if r.written == value && r.fallback != "" && secret.NamesSecret(r.name) {
+			name = r.name
+		}
+		return cmp.Or(r.fallback, secret.Mark)
 	})
+	return secret.IsCredential(name, marked)
 }

@@ -1,6 +1,12 @@
-package launch
+// Package pkgref identifies the packages that servers are run from, and orders
+// their versions.
+package pkgref
 
 import (
+	"mvdan.cc/sh/v3/syntax"
+
+	"capscout/src/internal/text"
+
 	"strings"
 )
 
@@ -24,23 +30,16 @@ type Package struct {
 	Name      string // in its ecosystem's canonical spelling
 	Version   string // as written: exact, a range, a tag or empty
 	Digest    string // of an image
-
-	stem string // the name as written, with any extras
+	Stem      string // the name as written, with any extras
 }
 
 // ID is the package's identity, such as "npm:@playwright/mcp".
 func (p Package) ID() string { return string(p.Ecosystem) + ":" + p.Name }
 
-// Package identifies what the entry runs. A local script has none.
-func (s Spec) Package() (Package, bool) {
-	call, ok := s.definition().invocation()
-	return call.pkg, ok
-}
-
-// ParsePackage reads a package as a launcher of that ecosystem takes it. What
+// Parse reads a package as a launcher of that ecosystem takes it. What
 // is not strictly a name and a version, such as a path or a URL, is refused,
 // since it may hold a secret.
-func ParsePackage(ecosystem Ecosystem, spec string) (Package, bool) {
+func Parse(ecosystem Ecosystem, spec string) (Package, bool) {
 	p := Package{Ecosystem: ecosystem}
 	var ok bool
 	switch ecosystem {
@@ -51,7 +50,7 @@ func ParsePackage(ecosystem Ecosystem, spec string) (Package, bool) {
 	default:
 		ok = p.parseNameAtVersion(spec)
 	}
-	return p, ok && isAlphanumeric(strings.TrimPrefix(p.Name, "@")[:1]) && isVersion(p.Version)
+	return p, ok && isAlphanumeric(strings.TrimPrefix(p.Name, "@")[:1]) && IsVersion(p.Version)
 }
 
 func (p *Package) parseNameAtVersion(spec string) bool {
@@ -60,31 +59,31 @@ func (p *Package) parseNameAtVersion(spec string) bool {
 	}
 	unscoped := strings.TrimPrefix(spec, "@")
 	name, version, _ := strings.Cut(unscoped, "@")
-	p.stem, p.Version = spec[:len(spec)-len(unscoped)]+name, version
-	p.Name = strings.ToLower(p.stem)
+	p.Stem, p.Version = spec[:len(spec)-len(unscoped)]+name, version
+	p.Name = strings.ToLower(p.Stem)
 	// Without a scope, a slash means a path or a GitHub repository.
-	return strings.Count(name, "/") == len(spec)-len(unscoped) && consistsOf(name, "._-/") &&
+	return strings.Count(name, "/") == len(spec)-len(unscoped) && text.ConsistsOf(name, "._-/") &&
 		!strings.HasSuffix(name, ".tgz")
 }
 
 func (p *Package) parsePyPI(spec string) bool {
-	p.stem = spec
+	p.Stem = spec
 	if i := strings.IndexAny(spec, "@=<>~!"); i >= 0 {
-		p.stem = strings.TrimSpace(spec[:i])
+		p.Stem = strings.TrimSpace(spec[:i])
 		p.Version = strings.TrimSpace(strings.TrimPrefix(strings.TrimPrefix(spec[i:], "@"), "=="))
 	}
-	name, _, _ := strings.Cut(p.stem, "[")
+	name, _, _ := strings.Cut(p.Stem, "[")
 	p.Name = strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("._-", r) }), "-")
-	return p.Name != "" && consistsOf(name, "._-") && name[0] != '.' && !strings.HasSuffix(name, ".py") && !strings.HasSuffix(name, ".whl")
+	return p.Name != "" && text.ConsistsOf(name, "._-") && name[0] != '.' && !strings.HasSuffix(name, ".py") && !strings.HasSuffix(name, ".whl")
 }
 
 func (p *Package) parseImage(spec string) bool {
-	p.stem, p.Digest, _ = strings.Cut(spec, "@")
-	if i := strings.LastIndexByte(p.stem, ':'); i > strings.LastIndexByte(p.stem, '/') {
-		p.stem, p.Version = p.stem[:i], p.stem[i+1:]
+	p.Stem, p.Digest, _ = strings.Cut(spec, "@")
+	if i := strings.LastIndexByte(p.Stem, ':'); i > strings.LastIndexByte(p.Stem, '/') {
+		p.Stem, p.Version = p.Stem[:i], p.Stem[i+1:]
 	}
-	p.Name = strings.TrimPrefix(strings.TrimPrefix(p.stem, "docker.io/"), "library/")
-	return consistsOf(p.Name, "._-/:") && p.Name == strings.ToLower(p.Name) && !strings.Contains(p.Name, "//") &&
+	p.Name = strings.TrimPrefix(strings.TrimPrefix(p.Stem, "docker.io/"), "library/")
+	return text.ConsistsOf(p.Name, "._-/:") && p.Name == strings.ToLower(p.Name) && !strings.Contains(p.Name, "//") &&
 		(p.Digest == "" || strings.HasPrefix(p.Digest, "sha256:"))
 }
 
@@ -95,21 +94,21 @@ func (p Package) Pinned() bool {
 	case p.Ecosystem == DotnetTool, p.Digest != "", strings.HasPrefix(p.Version, "$"):
 		return true
 	case p.Ecosystem == Image:
-		return namesRelease(p.Version)
+		return NamesRelease(p.Version)
 	}
 	return p.Exact()
 }
 
-// namesRelease tells an image tag or git ref that stays from one that moves,
+// NamesRelease tells an image tag or git ref that stays from one that moves,
 // such as latest, main or stable.
-func namesRelease(tag string) bool {
+func NamesRelease(tag string) bool {
 	return strings.ContainsAny(tag, "0123456789$") && !strings.HasPrefix(tag, "latest")
 }
 
 // Exact reports whether Version is one release and not a range or a tag.
 func (p Package) Exact() bool {
 	version := strings.TrimPrefix(strings.TrimPrefix(p.Version, "="), "v")
-	if !consistsOf(version, ".+-") || version[0] < '0' || version[0] > '9' {
+	if !text.ConsistsOf(version, ".+-") || version[0] < '0' || version[0] > '9' {
 		return false
 	}
 	release, _, _ := strings.Cut(version, "-")
@@ -117,18 +116,12 @@ func (p Package) Exact() bool {
 	return p.Ecosystem != NPM || strings.Count(release, ".") >= 2 && !strings.ContainsAny(release, "xX")
 }
 
-func isVersion(version string) bool {
+// IsVersion reports whether text could be a version, a range or a tag.
+func IsVersion(version string) bool {
 	if name, found := strings.CutPrefix(version, "$"); found {
-		return IsVariableName(strings.Trim(name, "{}"))
+		return syntax.ValidName(strings.Trim(name, "{}"))
 	}
-	return version == "" || consistsOf(version, ".+-_*^~<>=!|, ")
+	return version == "" || text.ConsistsOf(version, ".+-_*^~<>=!|, ")
 }
 
-// consistsOf reports whether text is made of ASCII letters, digits and marks.
-func consistsOf(text, marks string) bool {
-	return text != "" && !strings.ContainsFunc(text, func(c rune) bool {
-		return (c < '0' || c > '9') && (c < 'a' || c > 'z') && (c < 'A' || c > 'Z') && !strings.ContainsRune(marks, c)
-	})
-}
-
-func isAlphanumeric(text string) bool { return consistsOf(text, "") }
+func isAlphanumeric(s string) bool { return text.ConsistsOf(s, "") }
