@@ -19,7 +19,7 @@ type Capability struct {
 	Unless Words `toml:"unless"` // likewise
 
 	Companion     string `toml:"companion"`      // a plugin that provides it
-	CompanionFlag string `toml:"companion_flag"` // its key under "companions" in config.json
+	CompanionFlag string `toml:"companion_flag"` // has no effect; a user's file that sets it must still load
 	Servers       Words  `toml:"servers"`        // catalog ids, best first
 	// AdapterSetting is a key of config.json. The capability is kept in
 	// Markdown files unless that key names one of Servers.

@@ -54,8 +54,6 @@ func (c Capability) nameFault() string {
 		return "needs a short name of letters, digits and hyphens"
 	case c.Companion != "" && !IsPlainName(c.Companion):
 		return "has a bad companion; give the plugin's name alone, without its marketplace"
-	case c.CompanionFlag != "" && c.Companion == "":
-		return "has a companion_flag but no companion; add one or remove the flag"
 	case len(c.Rules) == 0 && len(c.Parts) == 0 && c.Companion == "":
 		return "has no way to be met; give it rules, parts or a companion"
 	case len(c.Rules) > maxRulesPerCapability || len(c.Roles) > maxRoles:

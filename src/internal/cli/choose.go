@@ -30,7 +30,7 @@ func (c chooseCmd) Run(a *app) error {
 		return err
 	}
 	file := c.configFile(a)
-	if err := file.Save(decision.Capability, decision.Roles, decision.Choice, decision.Companions); err != nil {
+	if err := file.Save(decision.Capability, decision.Roles, decision.Choice); err != nil {
 		return err
 	}
 	for _, warning := range decision.Warnings {

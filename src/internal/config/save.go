@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"slices"
 
 	"capscout/src/internal/source"
@@ -8,20 +9,13 @@ import (
 	"capscout/src/internal/store"
 )
 
-// Companion ties a flag under "companions", which older readers use, to the
-// capability and the plugin that it stands for.
-type Companion struct {
-	Flag, Capability, Plugin string
-	Installed                bool
-}
-
 // Save merges one choice into the file as it is now. roles are the
 // capability's: with them it tells its own keys in an earlier choice, which go,
 // from other people's, which stay.
-func (f File) Save(capability string, roles []string, choice Choice, companions []Companion) error {
+func (f File) Save(capability string, roles []string, choice Choice) error {
 	return f.data.Update(f.Path, func(old []byte) ([]byte, error) {
-		config, err := f.parseToEdit(old)
-		if err != nil {
+		config, err := f.parse(old)
+		if err = cmp.Or(source.RequireUTF8(f.Path, old), err); err != nil {
 			return nil, err
 		}
 		e := &editor{document: old, root: config.root}
@@ -29,26 +23,8 @@ func (f File) Save(capability string, roles []string, choice Choice, companions 
 			e.set(store.FormatVersion, "schema_version")
 		}
 		e.saveChoice(capability, roles, choice)
-		for _, companion := range companions {
-			current, saved := config.Choices[companion.Capability]
-			if companion.Capability == capability {
-				current, saved = choice, true
-			}
-			e.saveFlag(companion, current, saved)
-		}
 		return e.document, e.err
 	})
-}
-
-func (f File) parseToEdit(raw []byte) (Config, error) {
-	if err := source.RequireUTF8(f.Path, raw); err != nil {
-		return Config{}, err
-	}
-	config, err := f.parse(raw)
-	if flags := config.root.Get("companions"); !flags.IsNull() && !flags.IsObject() {
-		return Config{}, flags.Problemf(`"companions" must be an object of true and false; correct or remove it`)
-	}
-	return config, err
 }
 
 // editor makes a series of edits, and keeps the first error.
@@ -109,15 +85,5 @@ func (e *editor) saveChoice(capability string, roles []string, choice Choice) {
 		if e.root.Get(at(role, "alias")...).Exists() {
 			e.remove(at(role)...)
 		}
-	}
-}
-
-// saveFlag never lowers the flag of a capability with no saved choice: the
-// file's owner set that one.
-func (e *editor) saveFlag(companion Companion, choice Choice, saved bool) {
-	e.makeObject("companions")
-	on := companion.Installed && (!saved || choice.Via == CompanionPlugin && PluginName(choice.Plugin) == companion.Plugin)
-	if saved || on || !e.root.Get("companions", companion.Flag).Exists() {
-		e.set(on, "companions", companion.Flag)
 	}
 }

@@ -159,7 +159,7 @@ func (d Dialect) replace(value string, with func(reference) string) string {
 // FileOpener starts a placeholder for a file's content in the Tagged dialect.
 const FileOpener = "{file:"
 
-// referenceAt reads the placeholder that s starts with.
+// referenceAt reads the placeholder that its input starts with.
 func (d Dialect) referenceAt(s string) (r reference, ok bool) {
 	opener := "${"
 	switch {
@@ -189,7 +189,7 @@ func (d Dialect) referenceAt(s string) (r reference, ok bool) {
 	return r, ok
 }
 
-// leadingName returns the variable name that s starts with.
+// leadingName returns the variable name that its input starts with.
 func leadingName(s string) string {
 	for i, c := range s {
 		if c != '_' && (c < 'A' || c > 'Z') && (c < 'a' || c > 'z') && (i == 0 || c < '0' || c > '9') {

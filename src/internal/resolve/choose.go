@@ -18,9 +18,8 @@ type Decision struct {
 	HandOff
 	Warnings []string `json:"warnings"`
 
-	Roles      []string           `json:"-"`
-	Choice     config.Choice      `json:"-"`
-	Companions []config.Companion `json:"-"`
+	Roles  []string      `json:"-"`
+	Choice config.Choice `json:"-"`
 }
 
 // Choose turns the user's words into a Decision. Each of tools is ROLE=NAME, or
@@ -46,11 +45,6 @@ func (r *Resolver) Choose(name, resolution string, tools []string) (Decision, er
 		d.Warnings = append(d.Warnings, d.Reason)
 	case !d.Available && choice.Via == config.AddServer:
 		d.Warnings = append(d.Warnings, r.doubts(c, choice)...)
-	}
-	for _, other := range r.Capabilities.All {
-		if other.CompanionFlag != "" {
-			d.Companions = append(d.Companions, config.Companion{Flag: other.CompanionFlag, Capability: other.Name, Plugin: other.Companion, Installed: r.enabled(other.Companion)})
-		}
 	}
 	return d, nil
 }

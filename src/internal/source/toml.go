@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"errors"
 	"regexp"
 	"strconv"
@@ -46,4 +47,18 @@ func TOMLProblem(path string, err error) Problem {
 	}
 	line, _ := strconv.Atoi(parts[1])
 	return ProblemAt(path, line, 0, "%s has the wrong type (%s); correct that value", parts[2], parts[3])
+}
+
+// StrictTOML is TOML for a file whose host cannot read UTF-16. It also returns
+// the position of each key.
+func StrictTOML(path string, value any) (toml.MetaData, *KeyPosition, error) {
+	raw, err := BytesUpTo(path, maxTOMLSize)
+	if err = cmp.Or(err, RequireUTF8(path, raw)); err != nil {
+		return toml.MetaData{}, nil, err
+	}
+	meta, err := ParseTOML(path, Decode(raw), value)
+	if err != nil {
+		return meta, nil, err
+	}
+	return meta, tomlPositions(Decode(raw)), nil
 }

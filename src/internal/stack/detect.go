@@ -3,6 +3,10 @@
 package stack
 
 import (
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
 	"io"
 	"os"
 	"path"
@@ -40,7 +44,15 @@ func Detect(m machine.Machine) Result {
 			manifests = append(manifests, &manifest{file: file, path: filepath.Join(s.root, file)})
 		}
 	}
-	inParallel(manifests, func(m *manifest) { m.err = m.read() })
+	var readers errgroup.Group
+	readers.SetLimit(runtime.GOMAXPROCS(0))
+	for _, m := range manifests {
+		readers.Go(func() error {
+			m.err = m.read()
+			return nil
+		})
+	}
+	_ = readers.Wait() // each manifest keeps its own error
 	resolveAliases(manifests)
 	for _, m := range manifests {
 		s.warnings.Note(m.path, m.err)

@@ -1,11 +1,15 @@
 package stack
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/tidwall/match"
+)
 
 // pattern is one entry of a list of signals in the catalog.
 type pattern struct {
 	technology string
-	parts      []string // the text between its stars
+	glob       string // a star spans slashes, and brackets are plain text
 	excludes   bool
 	weak       bool
 }
@@ -30,7 +34,7 @@ func (ps *patterns) add(technology, list string) {
 		name := strings.TrimLeft(entry, "!?")
 		p := pattern{technology: technology, excludes: entry[0] == '!', weak: entry[0] == '?'}
 		if strings.Contains(name, "*") {
-			p.parts = strings.Split(name, "*")
+			p.glob = name
 			ps.globs = append(ps.globs, p)
 			ps.edges = append(ps.edges, edges{name[0], name[len(name)-1]})
 			continue
@@ -56,7 +60,7 @@ func (ps *patterns) matching(names ...string) []pattern {
 		}
 		found = append(found, ps.plain[name]...)
 		for i, edges := range ps.edges {
-			if edges.allow(name) && ps.globs[i].matches(name) {
+			if edges.allow(name) && match.Match(name, ps.globs[i].glob) {
 				found = append(found, ps.globs[i])
 			}
 		}
@@ -65,19 +69,3 @@ func (ps *patterns) matching(names ...string) []pattern {
 }
 
 func (ps *patterns) match(names ...string) bool { return len(ps.matching(names...)) > 0 }
-
-// matches differs from path.Match in that a star spans slashes and brackets
-// are plain text.
-func (p *pattern) matches(name string) bool {
-	first, last := p.parts[0], p.parts[len(p.parts)-1]
-	if len(name) < len(first)+len(last) || !strings.HasPrefix(name, first) || !strings.HasSuffix(name, last) {
-		return false
-	}
-	rest, found := name[len(first):len(name)-len(last)], true
-	for _, part := range p.parts[1 : len(p.parts)-1] {
-		if _, rest, found = strings.Cut(rest, part); !found {
-			break
-		}
-	}
-	return found
-}

@@ -1,11 +1,12 @@
 package stack
 
 import (
+	"golang.org/x/sync/errgroup"
+
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
-	"sync"
 	"sync/atomic"
 
 	"capscout/src/internal/source"
@@ -89,11 +90,17 @@ func (w walker) descend(levels chan<- []*folder) source.Problems {
 			return source.Problems{source.Problemf(w.abs(level[0].path),
 				"lies deeper than the limit of %d folders, so nothing that deep was scanned; list it in .gitignore", w.maxDepth)}
 		}
-		inParallel(level, func(dir *folder) {
-			if entries.Load() <= int64(w.maxEntries) {
-				entries.Add(int64(w.read(dir)))
-			}
-		})
+		var readers errgroup.Group
+		readers.SetLimit(runtime.GOMAXPROCS(0))
+		for _, dir := range level {
+			readers.Go(func() error {
+				if entries.Load() <= int64(w.maxEntries) {
+					entries.Add(int64(w.read(dir)))
+				}
+				return nil
+			})
+		}
+		_ = readers.Wait() // each folder keeps its own warnings
 		var next []*folder
 		for _, dir := range level {
 			next = append(next, dir.children...)
@@ -154,18 +161,3 @@ func (dir *folder) readIgnores(file string) {
 }
 
 func (w walker) abs(relative string) string { return filepath.Join(w.root, relative) }
-
-// inParallel keeps a few long-lived workers, because a goroutine for each item
-// would grow a fresh stack each time.
-func inParallel[T any](items []T, work func(T)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(items), 8) {
-		workers.Go(func() {
-			for i := next.Add(1); i <= int64(len(items)); i = next.Add(1) {
-				work(items[i-1])
-			}
-		})
-	}
-	workers.Wait()
-}

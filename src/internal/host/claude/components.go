@@ -13,23 +13,21 @@ import (
 )
 
 func (r *reader) components(plugins []plugin) (skills, agents, commands []inventory.Component) {
-	candidates := slices.Concat(scan.Parallel(r.places(plugins), r.candidates)...)
+	candidates := scan.Collect(r.places(plugins), r.candidates)
 	overrides := r.merged("skillOverrides")
 	byKind := map[kind][]inventory.Component{}
 	firstNames := map[string]string{} // by identity
-	for i, found := range scan.Parallel(candidates, r.readCandidate) {
-		c := &candidates[i]
-		for _, component := range found {
-			if first, linked := firstNames[c.identity]; linked {
-				component.Mark(inventory.Shadowed, "it is the same file as "+text.Name(first)+", through a link")
-			} else if c.identity != "" {
-				firstNames[c.identity] = component.Name
-			}
-			if override := overrides[component.Name]; override.Text() == "off" && c.kind != agentKind && c.plugin == nil {
-				component.Mark(inventory.Disabled, "skillOverrides in "+r.Display(override.Path())+" switches it off")
-			}
-			byKind[c.kind] = append(byKind[c.kind], component)
+	for _, found := range scan.Collect(candidates, r.readCandidate) {
+		c, component := found.from, found.Component
+		if first, linked := firstNames[c.identity]; linked {
+			component.Mark(inventory.Shadowed, "it is the same file as "+text.Name(first)+", through a link")
+		} else if c.identity != "" {
+			firstNames[c.identity] = component.Name
 		}
+		if override := overrides[component.Name]; override.Text() == "off" && c.kind != agentKind && c.plugin == nil {
+			component.Mark(inventory.Disabled, "skillOverrides in "+r.Display(override.Path())+" switches it off")
+		}
+		byKind[c.kind] = append(byKind[c.kind], component)
 	}
 	skills, agents, commands = byKind[skillKind], byKind[agentKind], byKind[commandKind]
 	r.Shadow(agents, "agent", map[string]inventory.Item{})
@@ -53,19 +51,25 @@ func (r *reader) shadowSlashNames(skills, commands []inventory.Component) {
 	}
 }
 
-func (r *reader) readCandidate(c candidate) []inventory.Component {
+// described is a component with the candidate that it was read from.
+type described struct {
+	inventory.Component
+	from candidate
+}
+
+func (r *reader) readCandidate(c candidate) []described {
 	if c.inline.Exists() {
 		component := r.describe(c, source.ParseFrontmatter(c.inline.Get("content").Text()))
 		component.Description = cmp.Or(c.inline.Get("description").Text(), component.Description)
-		return []inventory.Component{component}
+		return []described{{component, c}}
 	}
 	front, err := source.ReadFrontmatter(c.file)
 	switch {
 	case err == nil:
-		return []inventory.Component{r.describe(c, front)}
+		return []described{{r.describe(c, front), c}}
 	case c.ignored != "":
 	case c.kind == skillKind && source.Absent(err):
-		return slices.Concat(scan.Parallel(r.misplacedSkills(c), r.readCandidate)...)
+		return scan.Collect(r.misplacedSkills(c), r.readCandidate)
 	default:
 		r.Note(c.file, err)
 	}

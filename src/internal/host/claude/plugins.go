@@ -38,19 +38,19 @@ func newPlugin(item inventory.Item, version, root string) plugin {
 func (r *reader) plugins() []plugin {
 	installs := r.Object(r.Watch(scan.Under(r.pluginsFolder(), "installed_plugins.json")), source.Strict).Get("plugins")
 	records, switches, markets := installs.Fields(), r.merged("enabledPlugins"), r.marketplaces()
-	plugins := slices.Concat(scan.Parallel(r.pluginIDs(installs), func(id string) []plugin {
+	plugins := scan.Collect(r.pluginIDs(installs), func(id string) []plugin {
 		return r.marketplacePlugin(id, records[id], switches[id], markets)
-	})...)
+	})
 	plugins = append(plugins, r.skillsFolderPlugins(switches)...)
 	r.yieldNames(plugins)
 	requireDependencies(plugins)
 	variables := r.variables()
-	return scan.Parallel(plugins, func(p plugin) plugin {
+	return scan.Collect(plugins, func(p plugin) []plugin {
 		p.servers = r.pluginServers(&p, maps.Clone(variables))
 		for i := range p.servers {
 			scan.Adopt(p.Plugin, &p.servers[i].Item)
 		}
-		return p
+		return []plugin{p}
 	})
 }
 
@@ -121,7 +121,7 @@ func (r *reader) scopeOf(setting source.Node) inventory.Scope {
 // skillsFolderPlugins need no installing, and go by their manifest's name.
 func (r *reader) skillsFolderPlugins(switches map[string]source.Node) []plugin {
 	find := func(scope inventory.Scope, skills string) []plugin {
-		return slices.Concat(scan.Parallel(r.List(skills), func(entry os.DirEntry) []plugin {
+		return scan.Collect(r.List(skills), func(entry os.DirEntry) []plugin {
 			root := filepath.Join(skills, entry.Name())
 			if !scan.Exists(manifestPath(root)) {
 				return nil
@@ -135,7 +135,7 @@ func (r *reader) skillsFolderPlugins(switches map[string]source.Node) []plugin {
 				p.Mark(inventory.Pending, "it loads once this folder is trusted; start claude here and trust it")
 			}
 			return []plugin{p}
-		})...)
+		})
 	}
 	return append(find(inventory.User, scan.Under(r.config, "skills")), find(inventory.Project, scan.Under(r.projectConfig(), "skills"))...)
 }

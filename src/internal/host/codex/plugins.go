@@ -46,10 +46,10 @@ func (r *reader) plugins() []scan.Bundle {
 		}
 		plugins = append(plugins, b)
 	}
-	return scan.Parallel(plugins, r.open)
+	return scan.Collect(plugins, r.open)
 }
 
-func (r *reader) open(b scan.Bundle) scan.Bundle {
+func (r *reader) open(b scan.Bundle) []scan.Bundle {
 	name, marketplace, _ := strings.Cut(b.Name, "@")
 	versions := scan.Under(r.home, "plugins", "cache", marketplace, name)
 	for _, entry := range r.List(versions) {
@@ -60,7 +60,7 @@ func (r *reader) open(b scan.Bundle) scan.Bundle {
 	if !r.Open(&b, manifests(b.Root)...) {
 		b.Mark(inventory.Invalid, "it has no .codex-plugin/plugin.json; install the plugin again")
 	}
-	return b
+	return []scan.Bundle{b}
 }
 
 // supersedes picks among cached copies as Codex does, which keeps no record of

@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -90,21 +89,7 @@ func (r *reader) newServer(name string, owner part, parts []part) (inventory.Ser
 	if enabled := e.last("enabled"); enabled.isFalse() && item.State.Usable() {
 		item.State, item.Reason = inventory.Disabled, r.SwitchedOff(enabled)
 	}
-	return inventory.NewServer(item, owner.line(), launch.New(definition)), e.fault
-}
-
-// line falls back on the first key, for an entry written with dotted keys.
-func (p part) line() int {
-	line := p.entry.Line()
-	if line > 0 {
-		return line
-	}
-	for _, field := range p.fields {
-		if at := field.Line(); at > 0 {
-			line = min(cmp.Or(line, at), at)
-		}
-	}
-	return line
+	return inventory.NewServer(item, owner.entry.Line(), launch.New(definition)), e.fault
 }
 
 // misspelt returns the entries under the key that other hosts use.

@@ -1,8 +1,7 @@
 package codex
 
 import (
-	"errors"
-	"fmt"
+	"cmp"
 	"maps"
 	"slices"
 
@@ -16,6 +15,7 @@ import (
 type value struct {
 	file *file
 	raw  toml.Primitive
+	at   *source.KeyPosition
 	// members keeps the table, so that looking up each of many keys stays linear.
 	members *table
 }
@@ -29,11 +29,11 @@ type table map[string]value
 
 func readTOML(path string) (table, error) {
 	var root toml.Primitive
-	meta, err := source.StrictTOML(path, &root)
+	meta, positions, err := source.StrictTOML(path, &root)
 	if err != nil {
 		return nil, err
 	}
-	return value{&file{path, meta}, root, new(table)}.table(), nil
+	return value{&file{path, meta}, root, positions, new(table)}.table(), nil
 }
 
 func (v value) exists() bool { return v.file != nil }
@@ -64,7 +64,7 @@ func (v value) table() table {
 	}
 	t := make(table, len(members))
 	for key, raw := range members {
-		t[key] = value{v.file, raw, new(table)}
+		t[key] = value{v.file, raw, cmp.Or(v.at.Keys[key], v.at), new(table)}
 	}
 	*v.members = t
 	return t
@@ -75,20 +75,10 @@ func (t table) keys() []string { return slices.Sorted(maps.Keys(t)) }
 // Path is the file that holds the value.
 func (v value) Path() string { return v.file.path }
 
-// Line is 0 for a table that only the keys within it imply. The decoder tells
-// a position only in an error, and this is its cheapest.
-func (v value) Line() (line int) {
-	_, _ = fmt.Sscanf(v.file.meta.PrimitiveDecode(v.raw, new(chan bool)).Error(), "toml: line %d", &line)
-	return line
-}
+// Line is the line of the value's key.
+func (v value) Line() int { return v.at.Line }
 
 // problemf describes a fault at this value, which must exist.
 func (v value) problemf(format string, args ...any) source.Problem {
-	failure, _ := errors.AsType[toml.ParseError](v.file.meta.PrimitiveDecode(v.raw, new(refusal)))
-	return source.ProblemAt(v.file.path, failure.Position.Line, failure.Position.Col, format, args...)
+	return source.ProblemAt(v.file.path, v.at.Line, v.at.Column, format, args...)
 }
-
-// refusal fails to decode, with an error that has a column too.
-type refusal struct{}
-
-func (*refusal) UnmarshalTOML(any) error { return errors.ErrUnsupported }

@@ -35,10 +35,10 @@ func (r *reader) plugins() []scan.Bundle {
 	listed = slices.DeleteFunc(listed, func(b scan.Bundle) bool {
 		return slices.ContainsFunc(live, func(other scan.Bundle) bool { return other.Name == b.Name })
 	})
-	return scan.Parallel(slices.Concat(listed, live, direct), func(b scan.Bundle) scan.Bundle {
+	return scan.Collect(slices.Concat(listed, live, direct), func(b scan.Bundle) []scan.Bundle {
 		r.DisableIfFalse(&b.Item, switches[b.Name])
 		r.Open(&b, scan.Manifests(b.Root, ".plugin/plugin.json", "plugin.json", ".github/plugin/plugin.json", ".claude-plugin/plugin.json")...)
-		return b
+		return []scan.Bundle{b}
 	})
 }
 

@@ -133,7 +133,7 @@ func readCommand(file scan.Found) (inventory.Component, error) {
 	var fault string
 	if filepath.Ext(file.Path) == ".md" {
 		file.Ignore("Gemini CLI reads commands only as TOML; put the text under prompt in a .toml file")
-	} else if _, err := source.StrictTOML(file.Path, &command); err != nil {
+	} else if _, _, err := source.StrictTOML(file.Path, &command); err != nil {
 		fault = source.AsProblem(file.Path, err).Message
 	} else if command.Prompt == "" {
 		fault = "it has no prompt; add one"

@@ -40,7 +40,7 @@ func (s *Survey) Skills(reach Reach, places ...Place) []Found {
 		atTop := !strings.Contains(relative, "/")
 		return !inSkill || atTop || reach.Nested && (reach.Hidden || !isHidden(relative))
 	}
-	return slices.Concat(Parallel(places, func(at Place) []Found {
+	return Collect(places, func(at Place) []Found {
 		var found []Found
 		for _, file := range s.walk(at.Source, func(name string) bool { return name == SkillFile }, enter) {
 			skill := Found{at, file}
@@ -52,7 +52,7 @@ func (s *Survey) Skills(reach Reach, places ...Place) []Found {
 			found = append(found, skill)
 		}
 		return found
-	})...)
+	})
 }
 
 func isHidden(relative string) bool { return strings.Contains("/"+relative, "/.") }
@@ -99,13 +99,13 @@ func (s *Survey) Components(files []Found, read func(Found) (inventory.Component
 		met[file.Path], loaded[file.Real] = true, loaded[file.Real] || file.Place.State == inventory.Active
 		return repeated
 	})
-	return slices.Concat(Parallel(files, func(file Found) []inventory.Component {
+	return Collect(files, func(file Found) []inventory.Component {
 		component, err := read(file)
 		if !s.Note(file.Path, err) {
 			return nil
 		}
 		return []inventory.Component{component}
-	})...)
+	})
 }
 
 // Below returns the place at parts below each of the places.

@@ -3,12 +3,13 @@
 package scan
 
 import (
+	"golang.org/x/sync/errgroup"
+
 	"cmp"
 	"fmt"
 	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
@@ -84,18 +85,20 @@ func (r *Reader) claim(taken map[string]inventory.Item, item *inventory.Item, no
 	}
 }
 
-// Parallel maps inputs to outputs, in order, on every core.
-func Parallel[In, Out any](inputs []In, work func(In) Out) []Out {
-	outputs := make([]Out, len(inputs))
-	var taken atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(inputs)) {
-		workers.Go(func() {
-			for i := taken.Add(1) - 1; i < int64(len(inputs)); i = taken.Add(1) - 1 {
-				outputs[i] = work(inputs[i])
+// Collect reads the inputs side by side, and returns all that they yield, in
+// order. They go in batches, since one read takes less than waking a thread.
+func Collect[In, Out any](inputs []In, read func(In) []Out) []Out {
+	found := make([][]Out, len(inputs))
+	var readers errgroup.Group
+	readers.SetLimit(runtime.GOMAXPROCS(0))
+	for start, size := 0, 1+len(inputs)/8; start < len(inputs); start += size {
+		readers.Go(func() error {
+			for i := start; i < min(start+size, len(inputs)); i++ {
+				found[i] = read(inputs[i])
 			}
+			return nil
 		})
 	}
-	workers.Wait()
-	return outputs
+	_ = readers.Wait() // a fault is a warning, which the Reader keeps
+	return slices.Concat(found...)
 }
