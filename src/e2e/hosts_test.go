@@ -12,6 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/hosttest"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
@@ -95,7 +96,7 @@ func parse(ts *testscript.TestScript, document string) source.Node {
 }
 
 func compare(ts *testscript.TestScript, ours inventory.Loadout, theirs listing) {
-	stops := slices.ContainsFunc(ours.Warnings, func(p source.Problem) bool { return strings.Contains(p.Message, "does not start") })
+	stops := slices.ContainsFunc(ours.Warnings, func(p diag.Problem) bool { return strings.Contains(p.Error(), "does not start") })
 	if stops != theirs.refused {
 		ts.Fatalf("the host refuses to start: %t; capscout says so: %t", theirs.refused, stops)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/text"
 )
 
@@ -22,7 +23,7 @@ const (
 
 // complete looks up what a definition refers to and fills in its defaults. It
 // returns the end of "capability X ...": the first fault and its remedy.
-func (l *loader) complete(c *Capability, own vocabulary) string {
+func (l *loader) complete(c *Capability, own vocabulary) diag.Fault {
 	switch {
 	case len(c.Roles) > 0:
 	case len(c.Parts) > 0:
@@ -30,15 +31,15 @@ func (l *loader) complete(c *Capability, own vocabulary) string {
 	case len(c.Rules) > 0:
 		c.Roles = Words{defaultRole}
 	}
-	if fault := cmp.Or(c.nameFault(), c.roleFault(), l.partFault(*c), l.serverFault(*c)); fault != "" {
+	if fault := cmp.Or(c.nameFault(), c.roleFault(), l.partFault(*c), l.serverFault(*c)); fault.Found() {
 		return fault
 	}
 	for i := range c.Rules {
-		if fault := own.completeRule(&c.Rules[i], *c); fault != "" {
-			return fmt.Sprintf("has a bad rule %d: %s", i+1, fault)
+		if fault := own.completeRule(&c.Rules[i], *c); fault.Found() {
+			return diag.Fault{Cause: fmt.Sprintf("has a bad rule %d: %s", i+1, fault.Cause), Advice: fault.Advice}
 		}
 	}
-	return ""
+	return diag.Fault{}
 }
 
 // IsPlainName reports whether name is short, and safe as an argument, a key and
@@ -48,56 +49,56 @@ func IsPlainName(name string) bool {
 		strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz0123456789-_.") == ""
 }
 
-func (c Capability) nameFault() string {
+func (c Capability) nameFault() diag.Fault {
 	switch {
 	case !IsPlainName(c.Name):
-		return "needs a short name of letters, digits and hyphens"
+		return diag.Fault{Cause: "needs a short name of letters, digits and hyphens"}
 	case c.Companion != "" && !IsPlainName(c.Companion):
-		return "has a bad companion; give the plugin's name alone, without its marketplace"
+		return diag.Fault{Cause: "has a bad companion", Advice: "give the plugin's name alone, without its marketplace"}
 	case len(c.Rules) == 0 && len(c.Parts) == 0 && c.Companion == "":
-		return "has no way to be met; give it rules, parts or a companion"
+		return diag.Fault{Cause: "has no way to be met", Advice: "give it rules, parts or a companion"}
 	case len(c.Rules) > maxRulesPerCapability || len(c.Roles) > maxRoles:
-		return fmt.Sprintf("has more than %d rules or %d roles; merge some", maxRulesPerCapability, maxRoles)
+		return diag.Fault{Cause: fmt.Sprintf("has more than %d rules or %d roles", maxRulesPerCapability, maxRoles), Advice: "merge some"}
 	}
-	return ""
+	return diag.Fault{}
 }
 
-func (c Capability) roleFault() string {
+func (c Capability) roleFault() diag.Fault {
 	for i, role := range c.Roles {
 		switch {
 		case !IsPlainName(role) || slices.Contains(c.Roles[:i], role):
-			return "has a bad or repeated role; give each a short name of its own"
+			return diag.Fault{Cause: "has a bad or repeated role", Advice: "give each a short name of its own"}
 		case len(c.Parts) > 0 && slices.Contains([]string{"via", "alias", "tool", "plugin", "server"}, role):
-			return fmt.Sprintf("has the role %q, which is a key of config.json; rename it", role)
+			return diag.Fault{Cause: fmt.Sprintf("has the role %q, which is a key of config.json", role), Advice: "rename it"}
 		case len(c.Parts) == 0 && !slices.ContainsFunc(c.Rules, func(r Rule) bool { return r.Plays(role) }):
-			return fmt.Sprintf("has no rule for the role %q; add one or remove the role", role)
+			return diag.Fault{Cause: fmt.Sprintf("has no rule for the role %q", role), Advice: "add one or remove the role"}
 		}
 	}
-	return ""
+	return diag.Fault{}
 }
 
-func (l *loader) partFault(c Capability) string {
+func (l *loader) partFault(c Capability) diag.Fault {
 	if len(c.Parts) > 0 && (len(c.Rules) > 0 || len(c.Parts) != len(c.Roles)) {
-		return "has parts, so it takes one role for each of them and no rules; correct it"
+		return diag.Fault{Cause: "has parts, so it takes one role for each of them and no rules", Advice: "correct it"}
 	}
 	for _, name := range c.Parts {
 		if part, _ := l.Find(name); !part.CanBePart() || name == c.Name {
-			return fmt.Sprintf("has the part %q; name a capability that is defined earlier, with rules and one role", text.Name(name))
+			return diag.Fault{Cause: fmt.Sprintf("has the part %q", text.Name(name)), Advice: "name a capability that is defined earlier, with rules and one role"}
 		}
 	}
-	return ""
+	return diag.Fault{}
 }
 
-func (l *loader) serverFault(c Capability) string {
+func (l *loader) serverFault(c Capability) diag.Fault {
 	if l.servers == nil { // the built-in ones are checked by a test
-		return ""
+		return diag.Fault{}
 	}
 	for _, id := range c.Servers {
 		if _, found := l.servers().Find(id); !found {
-			return fmt.Sprintf("names the server %q, which is not in the catalog%s; correct or remove it", text.Name(id), text.DidYouMean(id, l.servers().IDs()))
+			return diag.Fault{Cause: fmt.Sprintf("names the server %q, which is not in the catalog%s", text.Name(id), text.DidYouMean(id, l.servers().IDs())), Advice: "correct or remove it"}
 		}
 	}
-	return ""
+	return diag.Fault{}
 }
 
 // vocabulary is what the rules of one file can refer to.
@@ -106,12 +107,12 @@ type vocabulary struct {
 	fields map[string]*Field
 }
 
-func (v vocabulary) addFields(fields map[string]*Field) (fault string) {
+func (v vocabulary) addFields(fields map[string]*Field) (fault diag.Fault) {
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		field := fields[name]
 		field.Name = name
-		if problem := v.expand(&field.Names, &field.Homonyms, &field.Hints, &field.Marks, &field.Signs); problem != "" {
-			fault = cmp.Or(fault, fmt.Sprintf("field %q is bad: %s", text.Name(name), problem))
+		if problem := v.expand(&field.Names, &field.Homonyms, &field.Hints, &field.Marks, &field.Signs); problem.Found() {
+			fault = cmp.Or(fault, diag.Fault{Cause: fmt.Sprintf("field %q is bad: %s", text.Name(name), problem.Cause), Advice: problem.Advice})
 		} else {
 			v.fields[name] = field
 		}
@@ -119,7 +120,7 @@ func (v vocabulary) addFields(fields map[string]*Field) (fault string) {
 	return fault
 }
 
-func (v vocabulary) completeRule(r *Rule, c Capability) string {
+func (v vocabulary) completeRule(r *Rule, c Capability) diag.Fault {
 	r.Allow, r.Unless = slices.Concat(r.Allow, c.Allow), slices.Concat(r.Unless, c.Unless)
 	r.Confidence = cmp.Or(r.Confidence, High)
 	if len(r.In) == 0 {
@@ -127,9 +128,9 @@ func (v vocabulary) completeRule(r *Rule, c Capability) string {
 	}
 	switch {
 	case len(r.Verb)+len(r.Object) == 0:
-		return "it needs a verb or an object"
+		return diag.Fault{Cause: "it needs a verb or an object"}
 	case r.Role != "" && !slices.Contains(c.Roles, r.Role):
-		return fmt.Sprintf("its role %q is not listed under roles; add it there", text.Name(r.Role))
+		return diag.Fault{Cause: fmt.Sprintf("its role %q is not listed under roles", text.Name(r.Role)), Advice: "add it there"}
 	}
 	return cmp.Or(
 		choiceFault("confidence", r.Confidence, High, Low),
@@ -141,7 +142,7 @@ func (v vocabulary) completeRule(r *Rule, c Capability) string {
 }
 
 // expand puts the words of each @list in its place.
-func (v vocabulary) expand(lists ...*Words) string {
+func (v vocabulary) expand(lists ...*Words) diag.Fault {
 	for _, list := range lists {
 		var expanded Words
 		for _, word := range *list {
@@ -151,28 +152,28 @@ func (v vocabulary) expand(lists ...*Words) string {
 			case !isReference:
 				expanded = append(expanded, word)
 			case !found:
-				return fmt.Sprintf("there is no list @%s%s; define it under [words]", text.Name(name), text.DidYouMean(name, slices.Sorted(maps.Keys(v.words))))
+				return diag.Fault{Cause: fmt.Sprintf("there is no list @%s%s", text.Name(name), text.DidYouMean(name, slices.Sorted(maps.Keys(v.words)))), Advice: "define it under [words]"}
 			case slices.ContainsFunc(named, func(word string) bool { return strings.HasPrefix(word, "@") }):
-				return fmt.Sprintf("the list @%s names another list; write its words out", text.Name(name))
+				return diag.Fault{Cause: fmt.Sprintf("the list @%s names another list", text.Name(name)), Advice: "write its words out"}
 			default:
 				expanded = append(expanded, named...)
 			}
 			if len(expanded) > maxListLength {
-				return fmt.Sprintf("a list has more than %d words; shorten it", maxListLength)
+				return diag.Fault{Cause: fmt.Sprintf("a list has more than %d words", maxListLength), Advice: "shorten it"}
 			}
 		}
 		*list = expanded
 	}
-	return ""
+	return diag.Fault{}
 }
 
-func (v vocabulary) lookUp(names Words, into *[]*Field) string {
+func (v vocabulary) lookUp(names Words, into *[]*Field) diag.Fault {
 	for _, name := range names {
 		field, found := v.fields[name]
 		if !found {
-			return fmt.Sprintf("there is no field %q%s; define it under [fields]", text.Name(name), text.DidYouMean(name, slices.Sorted(maps.Keys(v.fields))))
+			return diag.Fault{Cause: fmt.Sprintf("there is no field %q%s", text.Name(name), text.DidYouMean(name, slices.Sorted(maps.Keys(v.fields)))), Advice: "define it under [fields]"}
 		}
 		*into = append(*into, field)
 	}
-	return ""
+	return diag.Fault{}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/source"
 	"capscout/src/internal/text"
 )
@@ -49,7 +50,7 @@ type definitionsFile struct {
 
 // LoadCapabilities returns the built-in capabilities and those in files. servers
 // is called only when one of the files names a catalog server.
-func LoadCapabilities(files []Definitions, servers func() Servers) (Capabilities, source.Problems) {
+func LoadCapabilities(files []Definitions, servers func() Servers) (Capabilities, diag.Problems) {
 	l := &loader{vocabulary: vocabulary{words: map[string]Words{}, fields: map[string]*Field{}}}
 	l.vocabulary = l.read(Definitions{Path: "the built-in capabilities"}, builtInVocabulary+builtInCapabilities)
 	words := l.vocabulary.words
@@ -69,7 +70,7 @@ type loader struct {
 	vocabulary vocabulary // the built-in one
 	servers    func() Servers
 	needs      []need
-	problems   source.Problems
+	problems   diag.Problems
 }
 
 // need is checked last, since one plugin may need what another defines.
@@ -87,8 +88,8 @@ func (l *loader) read(file Definitions, content string) vocabulary {
 		maps.Copy(own.words, stretch.Words)
 	}
 	for _, stretch := range stretches {
-		if fault := own.addFields(stretch.Fields); fault != "" {
-			l.faultf(file.Path, stretch.line, "%s", fault)
+		if fault := own.addFields(stretch.Fields); fault.Found() {
+			l.problems = append(l.problems, diag.ProblemAt(file.Path, stretch.line, 0, "").With(fault))
 		}
 	}
 	defined := map[string]bool{}
@@ -97,8 +98,8 @@ func (l *loader) read(file Definitions, content string) vocabulary {
 			l.needs = append(l.needs, need{file, name, lineOf(content, "needs")})
 		}
 		for _, capability := range stretch.Capabilities {
-			if fault := l.add(capability, own, file.MayReplace && !defined[capability.Name]); fault != "" {
-				l.faultf(file.Path, stretch.line, "capability %q %s", text.Name(capability.Name), fault)
+			if fault := l.add(capability, own, file.MayReplace && !defined[capability.Name]); fault.Found() {
+				l.problems = append(l.problems, diag.ProblemAt(file.Path, stretch.line, 0, "capability %q", text.Name(capability.Name)).With(fault))
 			} else if file.Owner != "" { // nobody defines what they do not need
 				l.needs = append(l.needs, need{file, capability.Name, stretch.line})
 			}
@@ -111,7 +112,7 @@ func (l *loader) read(file Definitions, content string) vocabulary {
 func (l *loader) decode(path, content string) []definitionsFile {
 	tables := splitTables(content, "[[capabilities]]")
 	if len(tables) > maxCapabilitiesPerFile+1 {
-		l.faultf(path, 0, "has more than %d capabilities, so it was not read; remove some", maxCapabilitiesPerFile)
+		l.problems = append(l.problems, diag.ProblemAt(path, 0, 0, "has more than %d capabilities, so it was not read", maxCapabilitiesPerFile).Advise("remove some"))
 		return nil
 	}
 	var stretches []definitionsFile
@@ -120,7 +121,7 @@ func (l *loader) decode(path, content string) []definitionsFile {
 		unknown, err := table.decode(path, &stretch)
 		key := unknown[strings.LastIndexByte(unknown, '.')+1:]
 		if unknown != "" {
-			l.faultf(path, table.line+lineOf(table.text, key)-1, "%s is not a key of a capabilities file, so its definition was skipped; %s", unknown, keyAdvice(key))
+			l.problems = append(l.problems, diag.ProblemAt(path, table.line+lineOf(table.text, key)-1, 0, "%s is not a key of a capabilities file, so its definition was skipped", unknown).Advise("%s", keyAdvice(key)))
 		} else if l.problems.Note(path, err) {
 			stretches = append(stretches, stretch)
 		}
@@ -151,35 +152,31 @@ func lineOf(content, key string) int {
 }
 
 // add returns what is wrong with a definition that it does not add.
-func (l *loader) add(capability Capability, own vocabulary, mayReplace bool) string {
+func (l *loader) add(capability Capability, own vocabulary, mayReplace bool) diag.Fault {
 	earlier := l.index(capability.Name)
 	if earlier >= 0 && !mayReplace {
-		return "is already defined; rename it, or list it under needs instead"
+		return diag.Fault{Cause: "is already defined", Advice: "rename it, or list it under needs instead"}
 	}
-	if fault := l.complete(&capability, own); fault != "" {
+	if fault := l.complete(&capability, own); fault.Found() {
 		return fault
 	}
 	switch {
 	case earlier < 0:
 		l.All = append(l.All, capability)
 	case !capability.CanBePart() && slices.ContainsFunc(l.All, func(c Capability) bool { return slices.Contains(c.Parts, capability.Name) }):
-		return "is a part of another capability; give it rules and one role"
+		return diag.Fault{Cause: "is a part of another capability", Advice: "give it rules and one role"}
 	default:
 		l.All[earlier] = capability
 	}
-	return ""
+	return diag.Fault{}
 }
 
 func (l *loader) noteNeeds() {
 	for _, need := range l.needs {
 		if i := l.index(need.name); i < 0 {
-			l.faultf(need.Path, need.line, "needs %q, which nothing defines%s; define it or remove it", text.Name(need.name), text.DidYouMean(need.name, l.Names()))
+			l.problems = append(l.problems, diag.ProblemAt(need.Path, need.line, 0, "needs %q, which nothing defines%s", text.Name(need.name), text.DidYouMean(need.name, l.Names())).Advise("define it or remove it"))
 		} else if !slices.Contains(l.All[i].NeededBy, need.Owner) {
 			l.All[i].NeededBy = append(l.All[i].NeededBy, need.Owner)
 		}
 	}
-}
-
-func (l *loader) faultf(path string, line int, format string, args ...any) {
-	l.problems = append(l.problems, source.ProblemAt(path, line, 0, format, args...))
 }

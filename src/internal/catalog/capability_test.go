@@ -19,7 +19,7 @@ func TestBuiltInCapabilitiesAreSoundAndNameCatalogServers(t *testing.T) {
 	}
 	checker := loader{servers: builtInServerCatalog}
 	for _, capability := range capabilities.All {
-		if fault := checker.serverFault(capability); fault != "" {
+		if fault := checker.serverFault(capability); fault.Found() {
 			t.Error(capability.Name, fault)
 		}
 	}
@@ -33,7 +33,7 @@ func loadDefinitions(t *testing.T, content string) (Capabilities, string) {
 	capabilities, problems := LoadCapabilities([]Definitions{{Path: path, Owner: "you", MayReplace: true}}, builtInServerCatalog)
 	var messages []string
 	for _, problem := range problems {
-		messages = append(messages, problem.Message)
+		messages = append(messages, problem.Error())
 	}
 	return capabilities, strings.Join(messages, "\n")
 }

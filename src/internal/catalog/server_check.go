@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/text"
 )
@@ -17,18 +18,18 @@ const bundledServer = "microsoft-learn"
 
 // fault completes "server X ..." with the first thing wrong with a definition
 // and its remedy, and is empty for a sound one. It never quotes the entry.
-func (s Server) fault() string {
+func (s Server) fault() diag.Fault {
 	return cmp.Or(s.labelFault(), s.Entry.shapeFault(), s.pinFault(), s.variableFault(), s.secretFault(), s.fileFault())
 }
 
-func (s Server) labelFault() string {
+func (s Server) labelFault() diag.Fault {
 	switch {
 	case s.ID == "" || s.ID[0] == '-' || strings.Trim(s.ID, "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" || text.Name(s.ID) != s.ID:
-		return "needs a short id of lower-case letters, digits, - and _"
+		return diag.Fault{Cause: "needs a short id of lower-case letters, digits, - and _"}
 	case s.Group == AutoLoaded && (s.UserDefined || s.ID != bundledServer):
-		return "cannot be auto-loaded, since only the plugin's manifest does that; remove its group"
+		return diag.Fault{Cause: "cannot be auto-loaded, since only the plugin's manifest does that", Advice: "remove its group"}
 	case s.Risk == LowRisk && s.Evidence.Kind == ThirdPartyWord:
-		return "rests on third-party word alone; set its risk to medium or high"
+		return diag.Fault{Cause: "rests on third-party word alone", Advice: "set its risk to medium or high"}
 	}
 	return cmp.Or(
 		choiceFault("group", s.Group, OptIn, ThirdParty, AutoLoaded),
@@ -38,58 +39,58 @@ func (s Server) labelFault() string {
 	)
 }
 
-func choiceFault[T ~string](key string, value T, choices ...T) string {
+func choiceFault[T ~string](key string, value T, choices ...T) diag.Fault {
 	if slices.Contains(choices, value) {
-		return ""
+		return diag.Fault{}
 	}
-	return fmt.Sprintf("has an unknown %s; use one of %q", key, choices)
+	return diag.Fault{Cause: fmt.Sprintf("has an unknown %s", key), Advice: fmt.Sprintf("use one of %q", choices)}
 }
 
-func (e Entry) shapeFault() string {
+func (e Entry) shapeFault() diag.Fault {
 	switch {
 	case e.Hosted() == (e.Command != ""):
-		return "needs either entry.command or entry.url"
+		return diag.Fault{Cause: "needs either entry.command or entry.url"}
 	case e.Hosted() && len(e.Args)+len(e.Env) > 0:
-		return "is hosted, so entry.args and entry.env do nothing; use entry.headers"
+		return diag.Fault{Cause: "is hosted, so entry.args and entry.env do nothing", Advice: "use entry.headers"}
 	case e.Hosted() && e.Type == "":
-		return `has a URL, which Claude Code skips without entry.type; add type = "http"`
+		return diag.Fault{Cause: `has a URL, which Claude Code skips without entry.type`, Advice: `add type = "http"`}
 	case e.Hosted():
 		return choiceFault("entry.type", launch.Transport(e.Type), launch.HTTP, launch.SSE, launch.WebSocket)
 	case len(e.Headers) > 0:
-		return "is local, so entry.headers does nothing; use entry.env"
+		return diag.Fault{Cause: "is local, so entry.headers does nothing", Advice: "use entry.env"}
 	}
 	return choiceFault("entry.type", cmp.Or(launch.Transport(e.Type), launch.Stdio), launch.Stdio)
 }
 
-func (s Server) pinFault() string {
+func (s Server) pinFault() diag.Fault {
 	if pkg, ok := s.Entry.Spec().Package(); ok && (!pkg.Pinned() || strings.HasPrefix(pkg.Version, "$")) {
-		return fmt.Sprintf("does not pin %s; give it an exact version or image tag", pkg.Name)
+		return diag.Fault{Cause: fmt.Sprintf("does not pin %s", pkg.Name), Advice: "give it an exact version or image tag"}
 	}
 	for _, written := range s.Equivalents.Packages {
 		if pkg, ok := parseEquivalent(written); !ok || pkg.Version != "" && !pkg.Pinned() {
-			return "has a bad item in equivalents.packages; write npm:, pypi:, nuget: or image: and a name, with an exact version or none"
+			return diag.Fault{Cause: "has a bad item in equivalents.packages", Advice: "write npm:, pypi:, nuget: or image: and a name, with an exact version or none"}
 		}
 	}
-	return ""
+	return diag.Fault{}
 }
 
-func (s Server) variableFault() string {
+func (s Server) variableFault() diag.Fault {
 	needed := s.Entry.Spec().Unset(noVariables{})
 	for _, name := range needed {
 		if !slices.ContainsFunc(s.Variables, func(v Variable) bool { return v.Name == name && v.Required }) {
-			return fmt.Sprintf("uses ${%s} with no default; list it in variables with required = true", text.Name(name))
+			return diag.Fault{Cause: fmt.Sprintf("uses ${%s} with no default", text.Name(name)), Advice: "list it in variables with required = true"}
 		}
 	}
 	if slices.ContainsFunc(s.Variables, func(v Variable) bool { return !launch.IsVariableName(v.Name) }) {
-		return "has a variable with a bad name; use letters, digits and _"
+		return diag.Fault{Cause: "has a variable with a bad name", Advice: "use letters, digits and _"}
 	}
-	return ""
+	return diag.Fault{}
 }
 
-func (s Server) secretFault() string {
+func (s Server) secretFault() diag.Fault {
 	spec := s.Entry.Spec()
 	if sites := spec.InlineSecrets(); len(sites) > 0 {
-		return fmt.Sprintf("has a literal secret in %s; write a ${VAR} placeholder instead", sites[0].Place)
+		return diag.Fault{Cause: fmt.Sprintf("has a literal secret in %s", sites[0].Place), Advice: "write a ${VAR} placeholder instead"}
 	}
 	visible := Entry{Command: s.Entry.Command, Args: s.Entry.Args, URL: s.Entry.URL}.Spec().Summary().Variables
 	exposed := spec.SecretsInArgs()
@@ -99,7 +100,7 @@ func (s Server) secretFault() string {
 		}
 	}
 	if len(exposed) > 0 {
-		return fmt.Sprintf("puts the secret %s in its arguments or URL, where others can see it; pass it in entry.env or entry.headers", text.Name(exposed[0].Variable))
+		return diag.Fault{Cause: fmt.Sprintf("puts the secret %s in its arguments or URL, where others can see it", text.Name(exposed[0].Variable)), Advice: "pass it in entry.env or entry.headers"}
 	}
 	values := slices.Concat(slices.Collect(maps.Values(s.Entry.Env)), slices.Collect(maps.Values(s.Entry.Headers)))
 	for _, variable := range s.Variables {
@@ -108,34 +109,34 @@ func (s Server) secretFault() string {
 			return found && !strings.HasPrefix(rest, "}")
 		}
 		if variable.Secret && slices.ContainsFunc(values, hasDefault) {
-			return fmt.Sprintf("gives the secret %s a default, which would be written to .mcp.json; remove the default", text.Name(variable.Name))
+			return diag.Fault{Cause: fmt.Sprintf("gives the secret %s a default, which would be written to .mcp.json", text.Name(variable.Name)), Advice: "remove the default"}
 		}
 	}
-	return ""
+	return diag.Fault{}
 }
 
 // advisoryFault is apart from fault because it parses the advisories, which for
 // the built-in servers only a test need do.
-func (s Server) advisoryFault() string {
+func (s Server) advisoryFault() diag.Fault {
 	for _, pin := range s.Pins() {
 		if found := Advisories().For(pin).All(); len(found) > 0 {
-			return fmt.Sprintf("pins %s %s, which is on the advisory lists (%s); pin another version or package", pin.Name, pin.Version, cmp.Or(found[0].ID, "it "+found[0].Note))
+			return diag.Fault{Cause: fmt.Sprintf("pins %s %s, which is on the advisory lists (%s)", pin.Name, pin.Version, cmp.Or(found[0].ID, "it "+found[0].Note)), Advice: "pin another version or package"}
 		}
 	}
-	return ""
+	return diag.Fault{}
 }
 
 // fileFault keeps a companion out of .git, .claude and the like, where a file
 // could do more than configure its server.
-func (s Server) fileFault() string {
+func (s Server) fileFault() diag.Fault {
 	if s.Companion == nil {
-		return ""
+		return diag.Fault{}
 	}
 	path := s.Companion.Path
 	if !fs.ValidPath(path) || strings.ContainsAny(path, `\:`) || strings.Contains("/"+path, "/.") {
-		return "has a bad companion.path; use a relative path with slashes, in which no part starts with a dot"
+		return diag.Fault{Cause: "has a bad companion.path", Advice: "use a relative path with slashes, in which no part starts with a dot"}
 	}
-	return ""
+	return diag.Fault{}
 }
 
 type noVariables struct{}

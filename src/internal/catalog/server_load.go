@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/source"
 	"capscout/src/internal/text"
@@ -30,7 +31,7 @@ type Servers []Server
 
 // LoadServers returns the built-in servers, with those in userFile added or put
 // in their place. userFile may be empty or absent, and is never a project's.
-func LoadServers(userFile string) (Servers, source.Problems) {
+func LoadServers(userFile string) (Servers, diag.Problems) {
 	builtIn, problems := builtInServers()
 	servers, problems := slices.Clone(builtIn), slices.Clone(problems)
 	if raw, err := source.BytesUpTo(userFile, maxServersFileSize); problems.Note(userFile, err) {
@@ -42,7 +43,7 @@ func LoadServers(userFile string) (Servers, source.Problems) {
 	return servers, problems
 }
 
-var builtInServers = sync.OnceValues(func() (servers Servers, problems source.Problems) {
+var builtInServers = sync.OnceValues(func() (servers Servers, problems diag.Problems) {
 	paths, _ := fs.Glob(serverFiles, "data/servers/*.toml") // the pattern is valid
 	for _, path := range paths {
 		if content, err := serverFiles.ReadFile(path); problems.Note(path, err) {
@@ -92,10 +93,10 @@ func (ss Servers) first(matches func(Server) bool) (Server, bool) {
 
 // parseServers decodes each [[servers]] table on its own, so that a fault of
 // any kind, syntax included, costs only that definition.
-func parseServers(path, content string, userDefined bool, problems *source.Problems) Servers {
+func parseServers(path, content string, userDefined bool, problems *diag.Problems) Servers {
 	tables := splitTables(content, "[[servers]]")
 	if len(tables) > maxServersPerFile+1 {
-		problems.Note(path, source.Problemf(path, "has more than %d servers, so it was not read; remove some", maxServersPerFile))
+		problems.Note(path, diag.Problemf(path, "has more than %d servers, so it was not read", maxServersPerFile).Advise("remove some"))
 		return nil
 	}
 	var servers Servers
@@ -110,10 +111,10 @@ func parseServers(path, content string, userDefined bool, problems *source.Probl
 				fault = cmp.Or(fault, server.advisoryFault())
 			}
 			if _, repeated := servers.Find(server.ID); repeated {
-				fault = "is defined twice; remove one definition"
+				fault = diag.Fault{Cause: "is defined twice", Advice: "remove one definition"}
 			}
-			if fault != "" {
-				problems.Note(path, source.ProblemAt(path, table.line, 0, "server %q %s", text.Name(server.ID), fault))
+			if fault.Found() {
+				problems.Note(path, diag.ProblemAt(path, table.line, 0, "server %q", text.Name(server.ID)).With(fault))
 				continue
 			}
 			servers = append(servers, server)
@@ -128,7 +129,7 @@ func decodeServers(path string, t table) (Servers, error) {
 	}
 	unknown, err := t.decode(path, &file)
 	if unknown != "" {
-		return nil, source.ProblemAt(path, t.line, 0, "the definition that starts here has the unknown key %s; docs/servers.md lists the keys of a [[servers]] table", unknown)
+		return nil, diag.ProblemAt(path, t.line, 0, "the definition that starts here has the unknown key %s", unknown).Advise("docs/servers.md lists the keys of a [[servers]] table")
 	}
 	if err != nil {
 		return nil, err

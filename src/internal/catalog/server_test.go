@@ -6,9 +6,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/Masterminds/semver/v3"
+	"capscout/src/internal/diag"
 
-	"capscout/src/internal/source"
+	"github.com/Masterminds/semver/v3"
 )
 
 // builtIn fails on any definition that the loader refuses: one with a secret in
@@ -48,7 +48,7 @@ func TestEveryBuiltInServerIsPinnedOrSaysWhyNot(t *testing.T) {
 				t.Errorf("%s pins %s to %q: %v", s.ID, pin.Name, pin.Version, err)
 			}
 		}
-		if fault := s.advisoryFault(); fault != "" {
+		if fault := s.advisoryFault(); fault.Found() {
 			t.Errorf("%s %s", s.ID, fault)
 		}
 		own, _ := s.Entry.Spec().Package()
@@ -161,7 +161,7 @@ func FuzzServerDefinitions(f *testing.F) {
 	f.Add("[[servers]]\nid = 'a'\nentry.command = 'npx'\nentry.args = ['a@1.0.0']\nequivalents.packages = ['npm:@a/b', 'pypi:c==1']\n")
 	f.Add("[[servers]]\nid = 'b'\nentry = {type = 'http', url = 'https://a/${B:-c}'}\ncompanion.path = 'a'\ncompanion.content = '''\n[[servers]]\n'''\n")
 	f.Fuzz(func(t *testing.T, content string) {
-		var problems source.Problems
+		var problems diag.Problems
 		for _, s := range parseServers("servers.toml", content, true, &problems) {
 			if s.RiskNote() == "" || len(s.Entry.Spec().InlineSecrets()) > 0 {
 				t.Errorf("%s was accepted", s.ID)

@@ -6,9 +6,9 @@ import (
 
 	"golang.org/x/term"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/report"
-	"capscout/src/internal/source"
 	"capscout/src/internal/store"
 	"capscout/src/internal/text"
 )
@@ -46,7 +46,7 @@ func (a *app) show(out *os.File, render func(*report.Page)) error {
 }
 
 // warn prints problems that did not stop the command.
-func (a *app) warn(problems ...source.Problem) {
+func (a *app) warn(problems ...diag.Problem) {
 	for _, problem := range problems {
 		problem.Source = a.machine.Display(problem.Source)
 		a.warnf("%v", problem)

@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"capscout/src/internal/catalog"
+	"capscout/src/internal/diag"
 	"capscout/src/internal/edit"
 	"capscout/src/internal/host"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/propose"
 	"capscout/src/internal/report"
-	"capscout/src/internal/source"
 	"capscout/src/internal/stack"
 )
 
@@ -38,7 +38,7 @@ func (c proposeCmd) Run(a *app) error {
 	}
 	result := struct {
 		Proposals []propose.Proposal `json:"proposals"`
-		Warnings  source.Problems    `json:"warnings"`
+		Warnings  diag.Problems      `json:"warnings"`
 	}{proposals, inventory.OrEmpty(warnings)}
 	return a.emit(result, func(page *report.Page) {
 		if len(proposals) == 0 && view.Query != "" {
@@ -49,7 +49,7 @@ func (c proposeCmd) Run(a *app) error {
 	})
 }
 
-func proposalInput(a *app, userFile string) (propose.Input, source.Problems) {
+func proposalInput(a *app, userFile string) (propose.Input, diag.Problems) {
 	m := a.machine
 	servers, warnings := catalog.LoadServers(userFile)
 	detected := stack.Detect(m)

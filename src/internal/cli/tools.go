@@ -13,6 +13,7 @@ import (
 	"time"
 
 	manifest "capscout/.claude-plugin"
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/probe"
@@ -84,7 +85,7 @@ func (c toolsCmd) give(a *app, survey *probe.Survey) error {
 	}
 	malformed, err := survey.Give(name, input)
 	if len(malformed) > 0 {
-		a.warn(source.Problemf(name, "skipped %s; write each name as the host does: mcp__server__tool, in letters, digits, - and _", text.Some(malformed, 3)))
+		a.warn(diag.Problemf(name, "skipped %s", text.Some(malformed, 3)).Advise("write each name as the host does: mcp__server__tool, in letters, digits, - and _"))
 	}
 	return err
 }
@@ -94,10 +95,10 @@ func openNames(a *app, name string) (*os.File, error) {
 	const remedy = "name a file of tool names, or - for stdin"
 	path := a.machine.Abs(name)
 	switch info, err := os.Stat(path); {
-	case source.Absent(err):
-		return nil, source.Problemf(name, "does not exist; %s", remedy)
+	case diag.Absent(err):
+		return nil, diag.Problemf(name, "does not exist").Advise("%s", remedy)
 	case err == nil && !info.Mode().IsRegular():
-		return nil, source.Problemf(name, "is not a regular file; %s", remedy)
+		return nil, diag.Problemf(name, "is not a regular file").Advise("%s", remedy)
 	}
 	file, _, err := source.Open(path)
 	return file, err
@@ -127,7 +128,7 @@ func (c toolsCmd) save(a *app, survey *probe.Survey, sets []inventory.Toolset) (
 	file := c.configFile(a)
 	choices, err := file.Load()
 	if err != nil {
-		a.warn(source.AsProblem(file.Path, err))
+		a.warn(diag.AsProblem(file.Path, err))
 	}
 	saved = file.Beside(probe.ExportName)
 	exportErr := probe.WriteExport(a.data, saved, a.machine.Now(), choices.Aggregator, sets)

@@ -6,6 +6,7 @@ package config
 import (
 	"path/filepath"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/source"
 	"capscout/src/internal/store"
@@ -52,7 +53,7 @@ func (c Config) Setting(key string) string { return c.root.Get(key).Text() }
 // Load reads the file. An absent or blank one holds no choices.
 func (f File) Load() (Config, error) {
 	raw, err := source.Bytes(f.Path)
-	if err != nil && !source.Absent(err) {
+	if err != nil && !diag.Absent(err) {
 		return Config{}, err
 	}
 	return f.parse(raw)
@@ -69,9 +70,9 @@ func (f File) parse(raw []byte) (Config, error) {
 	choices := root.Get("capabilities")
 	switch {
 	case !root.IsObject():
-		return Config{}, root.Problemf("the file must hold one JSON object; correct it, or delete it to start afresh")
+		return Config{}, root.Problemf("the file must hold one JSON object").Advise("correct it, or delete it to start afresh")
 	case !choices.IsNull() && !choices.IsObject():
-		return Config{}, choices.Problemf(`"capabilities" must be an object with one key for each capability; correct or remove it`)
+		return Config{}, choices.Problemf(`"capabilities" must be an object with one key for each capability`).Advise(`correct or remove it`)
 	}
 	config := Config{Aggregator: root.Get("MCP_AGGREGATOR", "alias").Text(), Choices: map[string]Choice{}, root: root}
 	for name, node := range choices.Fields() {

@@ -75,7 +75,7 @@ type Audit struct {
 // Run applies every rule.
 func (a Audit) Run() Report {
 	servers := slices.DeleteFunc(slices.Clone(a.Loadout.Servers), func(s inventory.Server) bool { return a.ProjectOnly && !a.inProject(s) })
-	findings := slices.Concat(a.unreadableConfig(servers), a.duplicates(servers))
+	findings := slices.Concat(a.unreadableConfig(), a.duplicates(servers))
 	for _, server := range servers {
 		for _, rule := range a.rulesFor(server) {
 			findings = append(findings, rule(server)...)

@@ -4,53 +4,31 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
-	"capscout/src/internal/source"
 	"capscout/src/internal/text"
 )
 
 // The rules about whether a server loads and starts.
 
-func (a Audit) unreadableConfig(servers []inventory.Server) []Finding {
-	// A warning quotes the name of the entry that it is about.
-	invalid := map[[2]string]string{}
-	for _, server := range servers {
-		if server.State == inventory.Invalid {
-			invalid[[2]string{server.Source, strconv.Quote(text.Name(server.Name))}] = server.Name
-		}
-	}
+func (a Audit) unreadableConfig() []Finding {
 	var findings []Finding
 	for _, problem := range a.Loadout.Warnings {
 		_, inProject := machine.Within(a.Machine.Project.Root, problem.Source)
 		// The other warnings are about skills and agents.
 		isConfig := slices.Contains([]string{".json", ".jsonc", ".toml", ".mcpb"}, filepath.Ext(problem.Source))
-		if isConfig && (inProject || !a.ProjectOnly) {
-			quoted, _ := strconv.QuotedPrefix(problem.Message[max(strings.IndexByte(problem.Message, '"'), 0):])
-			findings = append(findings, unreadable(problem, invalid[[2]string{problem.Source, quoted}]))
+		if fault := problem.Explanation(); isConfig && (inProject || !a.ProjectOnly) {
+			findings = append(findings, Finding{
+				Rule: "unreadable-config", Severity: Error, Server: problem.Subject, Source: problem.Source, Line: problem.Line, Column: problem.Column,
+				Message: text.Capitalise(fault.Cause) + ".", Fix: text.Capitalise(cmp.Or(fault.Advice, "correct the file")) + ".",
+			})
 		}
 	}
 	return findings
-}
-
-func unreadable(problem source.Problem, server string) Finding {
-	cause, remedy := problem.Message, "correct the file"
-	if i := strings.LastIndex(cause, "; "); i >= 0 {
-		cause, remedy = cause[:i], cause[i+len("; "):]
-	}
-	return Finding{
-		Rule: "unreadable-config", Severity: Error, Server: server, Source: problem.Source, Line: problem.Line, Column: problem.Column,
-		Message: sentence(cause), Fix: sentence(remedy),
-	}
-}
-
-func sentence(clause string) string {
-	return strings.ToUpper(clause[:1]) + strings.TrimSuffix(clause[1:], ".") + "."
 }
 
 func (a Audit) notLoaded(server inventory.Server) []Finding {

@@ -7,6 +7,7 @@ import (
 
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/consent"
+	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
@@ -65,8 +66,8 @@ func (e Editor) planAdd(id string) (Plan, error) {
 	plan.Digest = AddDigest(e.machine, server)
 	if existing, taken := file.server(id); taken {
 		if existing.Launch.Fingerprint() != server.Entry.Spec().Fingerprint() {
-			return Plan{}, source.ProblemAt(file.path, existing.Line, 0, "it already has a different entry named %q, which is never overwritten; upgrade or remove that one with %s",
-				id, e.machine.Remedy("/mcp-doctor", "upgrade", id))
+			return Plan{}, diag.ProblemAt(file.path, existing.Line, 0, "it already has a different entry named %q, which is never overwritten",
+				id).Advise("upgrade or remove that one with %s", e.machine.Remedy("/mcp-doctor", "upgrade", id))
 		}
 		plan.Entry, plan.Unneeded = server.Entry, fmt.Sprintf("%s already has this exact entry for %s.", e.machine.Display(file.path), id)
 		return plan, nil
@@ -107,10 +108,10 @@ func (e Editor) checkCompanion(plan *Plan) error {
 	}
 	existing, err := source.Text(path)
 	switch {
-	case source.Absent(err):
+	case diag.Absent(err):
 		return nil
 	case err == nil && strings.ReplaceAll(existing, "\r\n", "\n") != plan.Companion.Content:
-		return source.Problemf(path, "the entry needs this file, but it is there with other content, which is never overwritten; move it aside and try again")
+		return diag.Problemf(path, "the entry needs this file, but it is there with other content, which is never overwritten").Advise("move it aside and try again")
 	}
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/claude"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
@@ -32,7 +33,7 @@ func readProjectFile(dir string) (projectFile, error) {
 		return file, err
 	}
 	var err error
-	if file.raw, err = source.Bytes(file.path); source.Absent(err) {
+	if file.raw, err = source.Bytes(file.path); diag.Absent(err) {
 		return file, nil
 	}
 	if err == nil {

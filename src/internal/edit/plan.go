@@ -11,11 +11,11 @@ import (
 
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/consent"
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/claude"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
-	"capscout/src/internal/source"
 	"capscout/src/internal/store"
 	"capscout/src/internal/text"
 )
@@ -76,7 +76,7 @@ type Editor struct {
 }
 
 // NewEditor loads the catalog and the user's earlier answers.
-func NewEditor(m machine.Machine, data store.Folder) (Editor, source.Problems) {
+func NewEditor(m machine.Machine, data store.Folder) (Editor, diag.Problems) {
 	servers, problems := catalog.LoadServers(data.Path(catalog.UserServersFile))
 	consents, err := consent.Load(m, data)
 	problems.Note(data.Path("consents"), err)

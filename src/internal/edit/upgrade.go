@@ -8,17 +8,17 @@ import (
 	"strings"
 
 	"capscout/src/internal/catalog"
+	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/pkgref"
-	"capscout/src/internal/source"
 	"capscout/src/internal/splice"
 	"capscout/src/internal/text"
 )
 
 func (e Editor) planUpgrade(plan *Plan, file projectFile, server inventory.Server, to string) error {
 	refuse := func(format string, args ...any) error {
-		return source.ProblemAt(file.path, server.Line, 0, "%q cannot be upgraded: %s", text.Name(server.Name), fmt.Sprintf(format, args...))
+		return diag.ProblemAt(file.path, server.Line, 0, "%q cannot be upgraded: %s", text.Name(server.Name), fmt.Sprintf(format, args...))
 	}
 	pkg, hasPackage := server.Launch.Package()
 	known, inCatalog := e.catalog.Pinning(server.Name, server.Launch)

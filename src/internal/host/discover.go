@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 
 	"capscout/src/internal/catalog"
+	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
-	"capscout/src/internal/source"
 	"capscout/src/internal/store"
 )
 
@@ -22,7 +22,7 @@ func Discover(m machine.Machine, data store.Folder, host machine.Host) inventory
 	for _, name := range names {
 		path, found := m.LookPath(name)
 		if found && m.IsInstallStub(path) {
-			problems = append(problems, source.Problemf(path, "only offers to install %s, so it counts as absent; install the real program", name))
+			problems = append(problems, diag.Problemf(path, "only offers to install %s, so it counts as absent", name).Advise("install the real program"))
 			found = false
 		}
 		tools[name] = found

@@ -56,7 +56,7 @@ func FuzzOtherHostsConfig(f *testing.F) {
 		loadout := Read(m, h.host)
 		for _, server := range loadout.Servers {
 			server.Launch.Unset(m)
-			if (server.State == inventory.Active) != (server.Reason == "") {
+			if (server.State == inventory.Active) == server.Reason.Found() {
 				t.Errorf("%s is %s, with the reason %q", server.Name, server.State, server.Reason)
 			}
 		}

@@ -3,9 +3,9 @@
 package inventory
 
 import (
+	"capscout/src/internal/diag"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
-	"capscout/src/internal/source"
 )
 
 // Scope is the level of configuration that an item comes from.
@@ -46,14 +46,14 @@ type Item struct {
 	Host   machine.Host `json:"host"`
 	Scope  Scope        `json:"scope"`
 	State  State        `json:"state"`
-	Reason string       `json:"reason,omitempty"` // why it is not active
+	Reason diag.Fault   `json:"reason,omitzero"`  // why it is not active
 	Source string       `json:"source"`           // the file that defines it
 	Plugin string       `json:"plugin,omitempty"` // the Name of the plugin that brings it
 }
 
 // Mark gives an item that is still active another state, so that the first
 // reason found is the one reported.
-func (i *Item) Mark(state State, reason string) {
+func (i *Item) Mark(state State, reason diag.Fault) {
 	if i.State == Active {
 		i.State, i.Reason = state, reason
 	}
@@ -65,7 +65,13 @@ type Server struct {
 	Line int `json:"line,omitempty"`
 	launch.Summary
 	Launch launch.Spec `json:"-"` // lost when an inventory is stored
+
+	AwaitsApproval bool `json:"-"` // it is pending by itself, and not with its plugin or folder
+	Unasked        bool `json:"-"` // the host starts it without that approval, having nobody to ask
 }
+
+// Starts reports whether the host starts the server here.
+func (s Server) Starts() bool { return s.State == Active || s.Unasked }
 
 // NewServer keeps a server's summary in step with its launch.
 func NewServer(item Item, line int, spec launch.Spec) Server {
@@ -88,14 +94,14 @@ type Component struct {
 
 // Loadout is everything that one host finds from one start folder.
 type Loadout struct {
-	Host     machine.Host    `json:"host"`
-	Servers  []Server        `json:"servers"`
-	Plugins  []Plugin        `json:"installed_plugins"`
-	Skills   []Component     `json:"skills"`
-	Agents   []Component     `json:"agents"`
-	Commands []Component     `json:"commands"`
-	Unknown  []string        `json:"unknown"` // sources that appear in no file: unknown, not absent
-	Warnings source.Problems `json:"warnings"`
+	Host     machine.Host  `json:"host"`
+	Servers  []Server      `json:"servers"`
+	Plugins  []Plugin      `json:"installed_plugins"`
+	Skills   []Component   `json:"skills"`
+	Agents   []Component   `json:"agents"`
+	Commands []Component   `json:"commands"`
+	Unknown  []string      `json:"unknown"` // sources that appear in no file: unknown, not absent
+	Warnings diag.Problems `json:"warnings"`
 
 	Profile string   `json:"-"` // the host's config folder
 	Watch   []string `json:"-"` // files, present or not, whose change would alter this

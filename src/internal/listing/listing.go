@@ -7,12 +7,12 @@ import (
 	"strings"
 	"time"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/probe"
-	"capscout/src/internal/source"
 	"capscout/src/internal/store"
 )
 
@@ -76,18 +76,18 @@ type PluginAgent struct {
 
 // Listing is the catalog. Each kind is sorted by section and then by name.
 type Listing struct {
-	Host      machine.Host    `json:"host"`
-	ScannedAt time.Time       `json:"scanned_at"`
-	Plugins   []Entry         `json:"plugins"`
-	Skills    []Entry         `json:"skills"`
-	Agents    []Entry         `json:"agents"`
-	Commands  []Entry         `json:"commands"`
-	Servers   []Entry         `json:"servers"`
-	Matrix    []MatrixRow     `json:"matrix,omitzero"` // only for All
-	Absent    []machine.Host  `json:"hosts_not_installed,omitzero"`
-	Unknown   []string        `json:"unknown"`
-	Warnings  source.Problems `json:"warnings"`
-	Filter    Filter          `json:"-"`
+	Host      machine.Host   `json:"host"`
+	ScannedAt time.Time      `json:"scanned_at"`
+	Plugins   []Entry        `json:"plugins"`
+	Skills    []Entry        `json:"skills"`
+	Agents    []Entry        `json:"agents"`
+	Commands  []Entry        `json:"commands"`
+	Servers   []Entry        `json:"servers"`
+	Matrix    []MatrixRow    `json:"matrix,omitzero"` // only for All
+	Absent    []machine.Host `json:"hosts_not_installed,omitzero"`
+	Unknown   []string       `json:"unknown"`
+	Warnings  diag.Problems  `json:"warnings"`
+	Filter    Filter         `json:"-"`
 }
 
 func (l *Listing) of(kind Kind) *[]Entry {
@@ -105,7 +105,7 @@ type Progress func(done, total, files int)
 
 // Scan reads one host, or All, and the project's tree. It runs nothing.
 func Scan(m machine.Machine, data store.Folder, about machine.Host, progress Progress) Listing {
-	l := Listing{Host: about, ScannedAt: m.Timestamp(), Unknown: []string{}, Warnings: source.Problems{}}
+	l := Listing{Host: about, ScannedAt: m.Timestamp(), Unknown: []string{}, Warnings: diag.Problems{}}
 	hosts := []machine.Host{about}
 	if about == All {
 		hosts = machine.Hosts()

@@ -5,37 +5,38 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/machine"
 )
 
 // reason says why a stray is not loaded, and what would load it.
-func (s *strays) reason(kind Kind, file string) string {
+func (s *strays) reason(kind Kind, file string) diag.Fault {
 	if slices.ContainsFunc(s.plugins, func(folder string) bool { return isPartOf(folder, file) }) {
 		if kind == Plugins {
-			return "a plugin's source, which loads only once it is installed"
+			return diag.Fault{Cause: "a plugin's source, which loads only once it is installed"}
 		}
-		return "part of a plugin's source, which loads only once it is installed"
+		return diag.Fault{Cause: "part of a plugin's source, which loads only once it is installed"}
 	}
 	if s.Host == All {
-		return "no host reads this file from the start folder"
+		return diag.Fault{Cause: "no host reads this file from the start folder"}
 	}
 	host, place := s.Host.Title(), rightPlace(s.Host, kind)
 	folder, _, inRightPlace := strings.Cut("/"+file, "/"+place)
 	folder = strings.TrimPrefix(folder, "/")
 	switch {
 	case kind == Skills && path.Base(file) != scan.SkillFile:
-		return "rename the file to " + scan.SkillFile + ", and keep its folder in " + place
+		return diag.Fault{Cause: "rename the file to " + scan.SkillFile + ", and keep its folder in " + place}
 	case kind == Agents && path.Ext(file) == ".json":
-		return host + " loads no agent from a JSON file; write it in its own format, in " + place
+		return diag.Fault{Cause: host + " loads no agent from a JSON file", Advice: "write it in its own format, in " + place}
 	case inRightPlace && folder == "":
-		return host + " does not load this file as it stands; it lies too deep, or the folder is not trusted"
+		return diag.Fault{Cause: host + " does not load this file as it stands", Advice: "it lies too deep, or the folder is not trusted"}
 	case inRightPlace && kind == Skills && s.Host == machine.Claude:
-		return host + " loads it only once it starts in " + folder + " or works on files there"
+		return diag.Fault{Cause: host + " loads it only once it starts in " + folder + " or works on files there"}
 	case inRightPlace:
-		return host + " reads this file only when it starts in " + folder
+		return diag.Fault{Cause: host + " reads this file only when it starts in " + folder}
 	}
-	return host + " does not look here; it reads a project's " + string(kind) + " from " + place
+	return diag.Fault{Cause: host + " does not look here", Advice: "it reads a project's " + string(kind) + " from " + place}
 }
 
 // isPartOf reports whether file is where a plugin in folder keeps its parts.

@@ -1,12 +1,11 @@
 package need
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
-	"unicode/utf8"
 
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/host/claude"
@@ -150,10 +149,6 @@ func (c *Checker) unusable(item inventory.Item) Result {
 		return c.plugin(owner.Name)
 	}
 	state := text.Name(item.Name) + " is " + string(item.State)
-	cause, remedy, hasRemedy := strings.Cut(item.Reason, "; ")
-	if !hasRemedy {
-		remedy = "change that, or do without it"
-	}
-	first, size := utf8.DecodeRuneInString(remedy)
-	return unmet(state+" ("+c.machine.Display(item.Source)+"): "+cause, string(unicode.ToUpper(first))+remedy[size:], "")
+	advice := cmp.Or(item.Reason.Advice, "change that, or do without it")
+	return unmet(state+" ("+c.machine.Display(item.Source)+"): "+item.Reason.Cause, text.Capitalise(advice), "")
 }

@@ -1,6 +1,7 @@
 package need
 
 import (
+	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/source"
 )
@@ -10,22 +11,22 @@ import (
 func FromFile(path string) ([]Need, error) {
 	front, err := source.ReadFrontmatter(path)
 	switch {
-	case source.Absent(err):
-		return nil, source.Problemf(path, "there is no such file; check the path")
+	case diag.Absent(err):
+		return nil, diag.Problemf(path, "there is no such file").Advise("check the path")
 	case err != nil:
 		return nil, err
 	case front.Form == source.Broken:
-		return nil, source.Problemf(path, "its frontmatter is not YAML; check its quotes, brackets and indentation")
+		return nil, diag.Problemf(path, "its frontmatter is not YAML").Advise("check its quotes, brackets and indentation")
 	case front.Misplaced():
-		return nil, source.Problemf(path, "its frontmatter must open on line 1 and close with --- within 64 KiB, in lines that end in LF or CRLF; correct that")
+		return nil, diag.Problemf(path, "its frontmatter must open on line 1 and close with --- within 64 KiB, in lines that end in LF or CRLF").Advise("correct that")
 	case front.IsSection("requires") || front.Section("metadata").IsSection("requires"):
-		return nil, source.Problemf(path, "requires must be a list; write it as [cli:gh, mcp:github]")
+		return nil, diag.Problemf(path, "requires must be a list").Advise("write it as [cli:gh, mcp:github]")
 	}
 	var needs []Need
 	for _, written := range inventory.Describe(front).Requires {
 		n, err := Parse(written)
 		if err != nil {
-			return nil, source.AsProblem(path, err)
+			return nil, diag.AsProblem(path, err)
 		}
 		needs = append(needs, n)
 	}

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"capscout/src/internal/catalog"
-	"capscout/src/internal/host/claude"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/text"
@@ -19,13 +18,13 @@ func (c *Checker) server(name string) Result {
 	}
 	server, configured := c.configuredServer(name)
 	switch {
-	case configured && claude.Starts(c.machine, server):
+	case configured && server.Starts():
 		return c.startedServer(server)
 	case c.mayBeConnector(name):
 		return unmet("it may be an account connector, which no file shows", "Check that it is connected, in /mcp", "").doubtful()
 	case !configured:
 		return c.absent(c.serverToAdd(name))
-	case claude.AwaitsApproval(server):
+	case server.AwaitsApproval:
 		return unmet(text.Name(server.Name)+" awaits approval", "Restart Claude Code here, and approve "+text.Name(server.Name)+" when it asks", "")
 	}
 	return c.unusable(server.Item)
@@ -64,7 +63,7 @@ func answersTo(alias, name string) bool {
 // configuredServer also finds the entry that stands in for a duplicate.
 func (c *Checker) configuredServer(name string) (inventory.Server, bool) {
 	named, found := nearest(c.loadout.Servers, func(s inventory.Server) bool { return answersTo(s.Name, name) })
-	if found && claude.Starts(c.machine, named) {
+	if found && named.Starts() {
 		return named, true
 	}
 	known, inCatalog := c.servers().Find(name)
@@ -130,5 +129,5 @@ func (c *Checker) LacksTool(listed string) bool {
 
 func (c *Checker) idle(name string) bool {
 	server, configured := nearest(c.loadout.Servers, func(s inventory.Server) bool { return s.Name == name })
-	return configured && !claude.Starts(c.machine, server)
+	return configured && !server.Starts()
 }

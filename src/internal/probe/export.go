@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/source"
 	"capscout/src/internal/store"
@@ -53,8 +54,8 @@ func WriteExport(data store.Folder, path string, now time.Time, aggregator strin
 // tool names may be bare or qualified, and come back bare.
 func ReadExport(path string) ([]inventory.Toolset, error) {
 	raw, err := source.Bytes(path)
-	if source.Absent(err) {
-		return nil, source.Problemf(path, "does not exist; name a file laid out as %s", ExportName)
+	if diag.Absent(err) {
+		return nil, diag.Problemf(path, "does not exist").Advise("name a file laid out as %s", ExportName)
 	}
 	if err != nil {
 		return nil, err
@@ -68,7 +69,7 @@ func ReadExport(path string) ([]inventory.Toolset, error) {
 	}
 	fields := root.Fields()
 	if !fields["servers"].IsArray() {
-		return nil, source.Problemf(path, `has no "servers" array; write {"servers": [{"alias": "NAME", "tools": ["TOOL"]}]}`)
+		return nil, diag.Problemf(path, `has no "servers" array`).Advise(`write {"servers": [{"alias": "NAME", "tools": ["TOOL"]}]}`)
 	}
 	sets := []inventory.Toolset{}
 	for _, server := range fields["servers"].Items() {
@@ -88,11 +89,11 @@ func readExported(server source.Node) (inventory.Toolset, error) {
 	names, ok := fields["tools"].Strings()
 	switch {
 	case set.Alias == "":
-		return set, server.Problemf(`this server has no "alias"; give it the server's name`)
+		return set, server.Problemf(`this server has no "alias"`).Advise(`give it the server's name`)
 	case fields["tools"].IsNull() && set.Known():
 		set.Unavailable = "the inventory file lists none"
 	case !ok && !fields["tools"].IsNull():
-		return set, fields["tools"].Problemf(`"tools" is not an array of strings; list the names alone`)
+		return set, fields["tools"].Problemf(`"tools" is not an array of strings`).Advise(`list the names alone`)
 	}
 	if set.Known() {
 		set.Origin = inventory.FromNames

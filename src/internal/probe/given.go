@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/source"
 )
@@ -20,9 +21,9 @@ func (s *Survey) Give(path string, input io.Reader) (malformed []string, err err
 	raw, err := io.ReadAll(io.LimitReader(input, maxGiven+1))
 	switch {
 	case err != nil:
-		return nil, source.AsProblem(path, err)
+		return nil, diag.AsProblem(path, err)
 	case len(raw) > maxGiven:
-		return nil, source.Problemf(path, "is larger than the limit of %d MiB; give only the tool names", maxGiven>>20)
+		return nil, diag.Problemf(path, "is larger than the limit of %d MiB", maxGiven>>20).Advise("give only the tool names")
 	}
 	words := strings.FieldsFunc(source.Decode(raw), func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("`'\",[]", r) })
 	for _, word := range words {
@@ -32,7 +33,7 @@ func (s *Survey) Give(path string, input io.Reader) (malformed []string, err err
 	}
 	given := s.group(words, inventory.FromNames)
 	if len(given) == 0 {
-		return malformed, source.Problemf(path, "holds no tool name, so nothing was learned; give names such as mcp__server__tool, one a line")
+		return malformed, diag.Problemf(path, "holds no tool name, so nothing was learned").Advise("give names such as mcp__server__tool, one a line")
 	}
 	s.given, s.namesGiven = given, true
 	return malformed, nil

@@ -32,7 +32,7 @@ func (p *Page) Inventory(inv inventory.Inventory, saved string) {
 	var idle [][]Cell
 	for _, server := range inv.Servers {
 		if server.State != inventory.Active {
-			idle = append(idle, []Cell{{Text: text.Name(server.Name)}, {string(server.State), Notice}, {Text: server.Reason}})
+			idle = append(idle, []Cell{{Text: text.Name(server.Name)}, {string(server.State), Notice}, {Text: server.Reason.String()}})
 		}
 	}
 	if len(idle) > 0 {

@@ -129,7 +129,7 @@ func emptySection(l *listing.Listing) string {
 }
 
 func kindTitle(kind listing.Kind, entries []listing.Entry) string {
-	return fmt.Sprintf("%s%s (%d)", strings.ToUpper(string(kind[:1])), kind[1:], len(entries))
+	return fmt.Sprintf("%s (%d)", text.Capitalise(string(kind)), len(entries))
 }
 
 func matrixTitle(l *listing.Listing) string {

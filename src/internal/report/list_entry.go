@@ -19,7 +19,7 @@ func (p *Page) details(l *listing.Listing, kind listing.Kind, e listing.Entry, f
 		cells[0].Style = Normal
 	}
 	if e.State != inventory.Active {
-		cells = append(cells, Cell{string(e.State) + ": " + e.Reason, stateStyle(e.State)})
+		cells = append(cells, Cell{string(e.State) + ": " + e.Reason.String(), stateStyle(e.State)})
 	}
 	list := func(label string, names []string) {
 		if len(names) > 0 {

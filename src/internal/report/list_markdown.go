@@ -33,7 +33,7 @@ func (p *Page) ListingMarkdown(l *listing.Listing) {
 	}
 	notes := caveats(l)
 	for _, warning := range l.Warnings {
-		notes = append(notes, "Warning: "+p.Machine.Display(warning.Source)+": "+warning.Message)
+		notes = append(notes, "Warning: "+p.Machine.Display(warning.Source)+": "+warning.Explanation().String())
 	}
 	if len(notes) > 0 {
 		p.markdownBlock("## Notes")

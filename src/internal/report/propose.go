@@ -199,7 +199,7 @@ func configuredAs(server *inventory.Server) string {
 }
 
 func idleReason(server *inventory.Server) string {
-	return text.Line(string(server.State)+", "+server.Reason, 2*evidenceLimit)
+	return text.Line(string(server.State)+", "+server.Reason.String(), 2*evidenceLimit)
 }
 
 func (p *Page) otherProposals(folded, settled []propose.Proposal, view ProposalView) {

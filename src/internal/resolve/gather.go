@@ -7,11 +7,11 @@ import (
 
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/config"
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/claude"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/probe"
-	"capscout/src/internal/source"
 	"capscout/src/internal/store"
 )
 
@@ -28,7 +28,7 @@ type Request struct {
 
 // Gather reads the choices, the tools and the definitions. It starts nothing
 // and writes nothing. The problems are those of definitions that were skipped.
-func (q Request) Gather() (*Resolver, source.Problems, error) {
+func (q Request) Gather() (*Resolver, diag.Problems, error) {
 	s, err := q.choices()
 	if err != nil {
 		return nil, nil, err
@@ -42,7 +42,7 @@ func (q Request) Gather() (*Resolver, source.Problems, error) {
 	} else if s.Toolsets, err = probe.ReadExport(q.Machine.Abs(q.Inventory)); err != nil {
 		return nil, nil, err
 	}
-	var problems source.Problems
+	var problems diag.Problems
 	s.Capabilities, problems = catalog.LoadCapabilities(q.definitions(), s.Servers)
 	return New(s), problems, nil
 }

@@ -7,6 +7,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"capscout/src/internal/diag"
+
 	"go.yaml.in/yaml/v3"
 )
 
@@ -47,7 +49,7 @@ func ReadFrontmatter(path string) (Frontmatter, error) {
 	for _, limit := range []int64{usualFrontmatter, maxFrontmatter} {
 		head := make([]byte, min(size, limit))
 		if _, err := file.ReadAt(head, 0); err != nil {
-			return Frontmatter{}, AsProblem(path, err)
+			return Frontmatter{}, diag.AsProblem(path, err)
 		}
 		content := Decode(head)
 		if size > limit { // half a line could pass for a fence

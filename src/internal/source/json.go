@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"capscout/src/internal/diag"
+
 	"github.com/tailscale/hujson"
 	"github.com/tidwall/gjson"
 )
@@ -67,10 +69,10 @@ func blankExtensions(path, content string, syntax Syntax) (string, error) {
 		// hujson's own words may quote a secret, so only its position is kept.
 		var line, column int
 		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &line, &column)
-		return "", ProblemAt(path, line, column, "invalid JSON: %s", unexpectedCharacter)
+		return "", diag.ProblemAt(path, line, column, "invalid JSON:").With(unexpectedCharacter)
 	}
 	if offset, found := trailingComma(&tree); found && syntax&TrailingCommas == 0 {
-		return "", problemAtOffset(path, content, offset, "invalid JSON: %s", strayComma)
+		return "", problemAtOffset(path, content, offset, "invalid JSON:").With(strayComma)
 	}
 	tree.Standardize()
 	return tree.String(), nil
@@ -92,29 +94,29 @@ func trailingComma(tree *hujson.Value) (offset int, found bool) {
 	return 0, false
 }
 
-const (
-	unexpectedCharacter = "unexpected character; look for a missing comma, quote or bracket here"
-	strayComma          = "a trailing comma is not allowed here; remove it"
+var (
+	unexpectedCharacter = diag.Fault{Cause: "unexpected character", Advice: "look for a missing comma, quote or bracket here"}
+	strayComma          = diag.Fault{Cause: "a trailing comma is not allowed here", Advice: "remove it"}
 )
 
-func syntaxProblem(path, content string) Problem {
+func syntaxProblem(path, content string) diag.Problem {
 	offset := len(content)
 	if syntaxErr, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(content), new(json.RawMessage))); ok && !strings.HasPrefix(syntaxErr.Error(), "unexpected end") {
 		offset = int(syntaxErr.Offset) - 1
 	}
 	before, rest := strings.TrimSpace(content[:offset]), content[offset:]
-	cause := unexpectedCharacter
+	fault := unexpectedCharacter
 	switch {
 	case rest == "":
-		cause = "the file ends early; close its open brackets, or restore it"
+		fault = diag.Fault{Cause: "the file ends early", Advice: "close its open brackets, or restore it"}
 	case strings.HasPrefix(rest, "//"), strings.HasPrefix(rest, "/*"):
-		cause = "comments are not allowed here; remove this one"
+		fault = diag.Fault{Cause: "comments are not allowed here", Advice: "remove this one"}
 	case strings.HasSuffix(before, ",") && strings.ContainsAny(rest[:1], "]}"):
-		offset, cause = strings.LastIndexByte(content[:offset], ','), strayComma
+		offset, fault = strings.LastIndexByte(content[:offset], ','), strayComma
 	case strings.HasPrefix(rest, "“"), strings.HasPrefix(rest, "”"), strings.HasPrefix(rest, "'"):
-		cause = `this is the wrong kind of quote; use a straight "`
+		fault = diag.Fault{Cause: `this is the wrong kind of quote`, Advice: `use a straight "`}
 	case strings.HasSuffix(before, `\`):
-		cause = "a backslash in a string must be doubled; write \\\\ or /"
+		fault = diag.Fault{Cause: "a backslash in a string must be doubled", Advice: "write \\\\ or /"}
 	}
-	return problemAtOffset(path, content, offset, "invalid JSON: %s", cause)
+	return problemAtOffset(path, content, offset, "invalid JSON:").With(fault)
 }

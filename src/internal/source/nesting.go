@@ -24,7 +24,7 @@ func checkNesting(path, content string) error {
 			open = open[:max(len(open)-1, 1)]
 		}
 		if open[len(open)-1]+dots > MaxNesting {
-			return problemAtOffset(path, content, i, "nested deeper than the limit of %d levels; flatten it", MaxNesting)
+			return problemAtOffset(path, content, i, "nested deeper than the limit of %d levels", MaxNesting).Advise("flatten it")
 		}
 	}
 	return nil

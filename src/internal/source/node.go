@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"capscout/src/internal/diag"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -83,8 +85,8 @@ func (n Node) Path() string {
 }
 
 // Problemf describes a fault at this value, which must exist.
-func (n Node) Problemf(format string, args ...any) Problem {
-	return ProblemAt(n.Path(), n.at.line, n.at.column, format, args...)
+func (n Node) Problemf(format string, args ...any) diag.Problem {
+	return diag.ProblemAt(n.Path(), n.at.line, n.at.column, format, args...)
 }
 
 // Get descends through objects by exact keys.
@@ -177,4 +179,10 @@ func (n Node) each(visit func(name string, child Node)) {
 		visit(key.Str, Node{n.file, value, at})
 		return true
 	})
+}
+
+// problemAtOffset describes a fault at a byte of content.
+func problemAtOffset(path, content string, offset int, cause string, args ...any) diag.Problem {
+	at := fileStart.after(content[:min(max(offset, 0), len(content))])
+	return diag.ProblemAt(path, at.line, at.column, cause, args...)
 }

@@ -5,11 +5,11 @@ package source
 
 import (
 	"bytes"
-	"errors"
 	"io"
-	"io/fs"
 	"os"
 	"syscall"
+
+	"capscout/src/internal/diag"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -21,26 +21,21 @@ const (
 	MaxNesting  = 200
 )
 
-// Absent reports whether err means that there is no such file.
-func Absent(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
-}
-
 // Open opens a regular file and returns its size. An error is Absent or a
 // Problem.
 func Open(path string) (*os.File, int64, error) {
 	// O_NONBLOCK, because opening a FIFO would wait for a writer.
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if Absent(err) {
+	if diag.Absent(err) {
 		return nil, 0, err
 	}
 	if err != nil {
-		return nil, 0, AsProblem(path, err)
+		return nil, 0, diag.AsProblem(path, err)
 	}
 	info, err := file.Stat()
 	if err != nil || !info.Mode().IsRegular() {
 		_ = file.Close()
-		return nil, 0, Problemf(path, "is not a regular file; replace it with one, or remove it")
+		return nil, 0, diag.Problemf(path, "is not a regular file").Advise("replace it with one, or remove it")
 	}
 	return file, info.Size(), nil
 }
@@ -56,11 +51,11 @@ func BytesUpTo(path string, limit int64) ([]byte, error) {
 	}
 	defer file.Close()
 	if size > limit {
-		return nil, Problemf(path, "is larger than the limit of %d MiB, so it was not read; shrink or remove it", limit>>20)
+		return nil, diag.Problemf(path, "is larger than the limit of %d MiB, so it was not read", limit>>20).Advise("shrink or remove it")
 	}
 	content := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
 	if _, err := content.ReadFrom(io.LimitReader(file, limit)); err != nil {
-		return nil, AsProblem(path, err)
+		return nil, diag.AsProblem(path, err)
 	}
 	return content.Bytes(), nil
 }
@@ -80,7 +75,7 @@ func Decode(raw []byte) string {
 // RequireUTF8 refuses UTF-16, for a file whose host cannot read that.
 func RequireUTF8(path string, raw []byte) error {
 	if bytes.IndexByte(raw[:min(len(raw), 4)], 0) >= 0 {
-		return ProblemAt(path, 1, 1, "it is saved as UTF-16; save it as UTF-8")
+		return diag.ProblemAt(path, 1, 1, "it is saved as UTF-16").Advise("save it as UTF-8")
 	}
 	return nil
 }

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strconv"
 
+	"capscout/src/internal/diag"
+
 	"github.com/BurntSushi/toml"
 )
 
@@ -35,18 +37,18 @@ func ParseTOML(path, content string, value any) (toml.MetaData, error) {
 
 // TOMLProblem rewords an error from the TOML decoder, without the stretches of
 // the file that it quotes.
-func TOMLProblem(path string, err error) Problem {
+func TOMLProblem(path string, err error) diag.Problem {
 	if parseErr, ok := errors.AsType[toml.ParseError](err); ok {
 		cause := regexp.MustCompile(`"(\\.|[^"\\])*"|'[^']{3,}'|\S*\d{4}\S*`).ReplaceAllString(parseErr.Message, "…")
-		return ProblemAt(path, parseErr.Position.Line, parseErr.Position.Col, "invalid TOML (%s); correct that line", cause)
+		return diag.ProblemAt(path, parseErr.Position.Line, parseErr.Position.Col, "invalid TOML (%s)", cause).Advise("correct that line")
 	}
 	// A type mismatch names the line, the key and both types, but no value.
 	parts := regexp.MustCompile(`^toml: line (\d+) \(last key (.*?)\): (.*)`).FindStringSubmatch(err.Error())
 	if parts == nil {
-		return Problemf(path, "%v; correct that value", err)
+		return diag.Problemf(path, "%v", err).Advise("correct that value")
 	}
 	line, _ := strconv.Atoi(parts[1])
-	return ProblemAt(path, line, 0, "%s has the wrong type (%s); correct that value", parts[2], parts[3])
+	return diag.ProblemAt(path, line, 0, "%s has the wrong type (%s)", parts[2], parts[3]).Advise("correct that value")
 }
 
 // StrictTOML is TOML for a file whose host cannot read UTF-16. It also returns

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"capscout/src/internal/catalog"
+	"capscout/src/internal/diag"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/source"
 	"capscout/src/internal/text"
@@ -27,7 +28,7 @@ type scan struct {
 	root     string
 	signals  *signals
 	found    findings
-	warnings source.Problems
+	warnings diag.Problems
 }
 
 // Detect scans the project root.

@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 
 	"capscout/src/internal/catalog"
-	"capscout/src/internal/source"
+	"capscout/src/internal/diag"
 )
 
 // fuzzFormats feeds the same text to each file's extractor, and on through
@@ -27,7 +27,7 @@ func fuzzFormats(f *testing.F, files []string, seeds ...string) {
 
 func technologiesIn(t *testing.T, file, content string) string {
 	m := &manifest{file: file, path: file, content: decode([]byte(content))}
-	if err := formatOf(file).extract(m); err != nil && source.AsProblem("", err).Source != file {
+	if err := formatOf(file).extract(m); err != nil && diag.AsProblem("", err).Source != file {
 		t.Errorf("the error does not name %s: %v", file, err)
 	}
 	resolveAliases([]*manifest{m})

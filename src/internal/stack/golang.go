@@ -9,7 +9,7 @@ import (
 	"golang.org/x/mod/module"
 
 	"capscout/src/internal/catalog"
-	"capscout/src/internal/source"
+	"capscout/src/internal/diag"
 )
 
 func readGoMod(m *manifest) error {
@@ -19,7 +19,7 @@ func readGoMod(m *manifest) error {
 		if list, ok := errors.AsType[modfile.ErrorList](err); ok && len(list) > 0 {
 			line = list[0].Pos.Line
 		}
-		return source.ProblemAt(m.path, line, 0, "invalid go.mod; `go mod verify` in its folder says why")
+		return diag.ProblemAt(m.path, line, 0, "invalid go.mod").Advise("`go mod verify` in its folder says why")
 	}
 	for _, required := range file.Require {
 		if !required.Indirect {

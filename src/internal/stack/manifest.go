@@ -71,7 +71,7 @@ func (m *manifest) scope() string {
 func (m *manifest) json() (source.Node, error) {
 	root, err := source.ParseJSON(m.path, []byte(m.content), source.JSONC)
 	if err == nil && root.Exists() && !root.IsObject() {
-		err = root.Problemf("a JSON object is expected here; correct the file")
+		err = root.Problemf("a JSON object is expected here").Advise("correct the file")
 	}
 	return root, err
 }

@@ -41,7 +41,7 @@ func (s *scan) profileProjects(profile source.Node, walked []string) []string {
 		switch {
 		case !strings.HasSuffix(strings.ToLower(path.Ext(absolute)), "proj"), slices.Contains(walked, file):
 		case !inside:
-			s.warnings = append(s.warnings, given.Problemf("this project lies outside the repository, so it was not read; correct its path"))
+			s.warnings = append(s.warnings, given.Problemf("this project lies outside the repository, so it was not read").Advise("correct its path"))
 		case exists(absolute):
 			files = append(files, file)
 		}

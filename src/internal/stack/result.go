@@ -6,14 +6,14 @@ import (
 	"strings"
 
 	"capscout/src/internal/catalog"
-	"capscout/src/internal/source"
+	"capscout/src/internal/diag"
 )
 
 // Result is what a project uses.
 type Result struct {
-	Technologies []Technology    `json:"technologies"` // the strongest first, then in the catalog's order
-	Skipped      []Skip          `json:"skipped"`
-	Warnings     source.Problems `json:"warnings"`
+	Technologies []Technology  `json:"technologies"` // the strongest first, then in the catalog's order
+	Skipped      []Skip        `json:"skipped"`
+	Warnings     diag.Problems `json:"warnings"`
 }
 
 // Technology is one that the project uses, and how that shows.

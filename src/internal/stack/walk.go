@@ -3,13 +3,13 @@ package stack
 import (
 	"golang.org/x/sync/errgroup"
 
+	"capscout/src/internal/diag"
+
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"sync/atomic"
-
-	"capscout/src/internal/source"
 )
 
 // The limits of a walk, each far above real use.
@@ -22,7 +22,7 @@ const (
 type Tree struct {
 	Files    []string // relative to the root, with slashes; shallow ones first, then by name
 	Skipped  []Skip
-	Warnings source.Problems // unreadable folders, and limits that were hit
+	Warnings diag.Problems // unreadable folders, and limits that were hit
 }
 
 // Walk lists the files under root that want accepts, by their relative path
@@ -52,17 +52,17 @@ type folder struct {
 	files    []string
 	children []*folder
 	skipped  []Skip
-	warnings source.Problems
+	warnings diag.Problems
 }
 
 func (w walker) walk(want func(file string) bool) Tree {
 	levels := make(chan []*folder, w.maxDepth)
-	var limits source.Problems
+	var limits diag.Problems
 	go func() {
 		defer close(levels)
 		limits = w.descend(levels)
 	}()
-	tree := Tree{Skipped: []Skip{}, Warnings: source.Problems{}}
+	tree := Tree{Skipped: []Skip{}, Warnings: diag.Problems{}}
 	for level := range levels {
 		for _, dir := range level {
 			for _, name := range dir.files {
@@ -81,14 +81,14 @@ func (w walker) walk(want func(file string) bool) Tree {
 
 // descend reads one level at a time, so that a limit costs only the deepest
 // folders.
-func (w walker) descend(levels chan<- []*folder) source.Problems {
+func (w walker) descend(levels chan<- []*folder) diag.Problems {
 	top := &folder{}
 	top.readIgnores(filepath.Join(w.root, ".git", "info", "exclude"))
 	var entries atomic.Int64
 	for level, depth := []*folder{top}, 0; len(level) > 0; depth++ {
 		if depth > w.maxDepth {
-			return source.Problems{source.Problemf(w.abs(level[0].path),
-				"lies deeper than the limit of %d folders, so nothing that deep was scanned; list it in .gitignore", w.maxDepth)}
+			return diag.Problems{diag.Problemf(w.abs(level[0].path),
+				"lies deeper than the limit of %d folders, so nothing that deep was scanned", w.maxDepth).Advise("list it in .gitignore")}
 		}
 		var readers errgroup.Group
 		readers.SetLimit(runtime.GOMAXPROCS(0))
@@ -107,8 +107,8 @@ func (w walker) descend(levels chan<- []*folder) source.Problems {
 		}
 		levels <- level
 		if entries.Load() > int64(w.maxEntries) {
-			return source.Problems{source.Problemf(w.root,
-				"holds more than the limit of %d files and folders, so the deepest were not scanned; list generated folders in .gitignore", w.maxEntries)}
+			return diag.Problems{diag.Problemf(w.root,
+				"holds more than the limit of %d files and folders, so the deepest were not scanned", w.maxEntries).Advise("list generated folders in .gitignore")}
 		}
 		level = next
 	}

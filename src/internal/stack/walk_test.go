@@ -32,7 +32,7 @@ func TestALimitIsReportedAndCostsOnlyTheDeepestFiles(t *testing.T) {
 		if !slices.Equal(tree.Files, []string{"z", "a/y"}) {
 			t.Errorf("%s: found %q", warning, tree.Files)
 		}
-		if len(tree.Warnings) != 1 || !strings.Contains(tree.Warnings[0].Message, warning) {
+		if len(tree.Warnings) != 1 || !strings.Contains(tree.Warnings[0].Fault.Cause, warning) {
 			t.Errorf("warned %v, want %q", tree.Warnings, warning)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"io"
 	"strings"
 
-	"capscout/src/internal/source"
+	"capscout/src/internal/diag"
 )
 
 // xml decodes the document into value. A blank file is an empty one.
@@ -20,5 +20,5 @@ func (m *manifest) xml(value any) error {
 		return nil
 	}
 	line, column := decoder.InputPos()
-	return source.ProblemAt(m.path, line, column, "invalid XML; look for an unclosed tag or quote, or a bare &")
+	return diag.ProblemAt(m.path, line, column, "invalid XML").Advise("look for an unclosed tag or quote, or a bare &")
 }

@@ -7,9 +7,9 @@ import (
 	"iter"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"capscout/src/internal/diag"
 
-	"capscout/src/internal/source"
+	"go.yaml.in/yaml/v3"
 )
 
 // yaml decodes the first document into value.
@@ -34,13 +34,13 @@ func (m *manifest) yamlProblem(err error) error {
 		return nil
 	}
 	// The library's own words may quote a value, so only its position is kept.
-	message, cause := strings.TrimPrefix(err.Error(), "yaml: "), "invalid YAML; check the indentation and quotes"
+	message, fault := strings.TrimPrefix(err.Error(), "yaml: "), diag.Fault{Cause: "invalid YAML", Advice: "check the indentation and quotes"}
 	if typeErr, ok := errors.AsType[*yaml.TypeError](err); ok {
-		message, cause = typeErr.Errors[0], "this value is repeated or has the wrong shape; correct it"
+		message, fault = typeErr.Errors[0], diag.Fault{Cause: "this value is repeated or has the wrong shape", Advice: "correct it"}
 	}
 	var line int
 	_, _ = fmt.Sscanf(message, "line %d", &line)
-	return source.ProblemAt(m.path, line, 0, "%s", cause)
+	return diag.ProblemAt(m.path, line, 0, "").With(fault)
 }
 
 // visitKeys calls visit for every key at any depth. It follows no alias, since

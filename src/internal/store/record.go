@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/source"
 	"capscout/src/internal/text"
 )
@@ -26,7 +27,7 @@ type Record interface{ stamp() }
 // Load reads a stored file into record, which an absent file leaves as it is.
 func Load(path string, record Record) error {
 	raw, err := source.Bytes(path)
-	if source.Absent(err) {
+	if diag.Absent(err) {
 		return nil
 	}
 	if err != nil {
@@ -87,7 +88,7 @@ func refuseNewerFile(path string) error {
 // know.
 func RefuseNewer(path string, raw []byte) error {
 	if version := gjson.GetBytes(raw, "schema_version").Int(); version > FormatVersion {
-		return source.Problemf(path, "has format version %d, but this capscout knows only %d, so it was left as it is; update capscout", version, FormatVersion)
+		return diag.Problemf(path, "has format version %d, but this capscout knows only %d, so it was left as it is", version, FormatVersion).Advise("update capscout")
 	}
 	return nil
 }
@@ -101,7 +102,7 @@ func decode(path string, raw []byte, record Record) error {
 		return err
 	}
 	if json.NewDecoder(strings.NewReader(root.Raw())).Decode(record) != nil {
-		return source.Problemf(path, "is not laid out as capscout wrote it; restore it, or delete it to start afresh")
+		return diag.Problemf(path, "is not laid out as capscout wrote it").Advise("restore it, or delete it to start afresh")
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/natefinch/atomic"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/source"
 )
 
@@ -41,9 +42,9 @@ func (f Folder) Locked(write func() error) error {
 	}
 	switch {
 	case err != nil && ctx.Err() != nil:
-		return source.Problemf(lock.Path(), "another capscout process has held this lock for %v; end that process and try again", lockPatience)
+		return diag.Problemf(lock.Path(), "another capscout process has held this lock for %v", lockPatience).Advise("end that process and try again")
 	case err != nil:
-		return source.Problemf(string(f), "the data folder cannot be written (%v); make it writable, or set CAPSCOUT_DATA_DIR", err)
+		return diag.Problemf(string(f), "the data folder cannot be written (%v)", err).Advise("make it writable, or set CAPSCOUT_DATA_DIR")
 	}
 	defer lock.Close()
 	return write()
@@ -55,7 +56,7 @@ func (f Folder) Locked(write func() error) error {
 func (f Folder) Update(path string, change func(old []byte) ([]byte, error)) error {
 	return f.Locked(func() error {
 		old, err := source.Bytes(path)
-		if err != nil && !source.Absent(err) {
+		if err != nil && !diag.Absent(err) {
 			return err
 		}
 		content, err := change(old)
@@ -98,9 +99,9 @@ func replace(path string, content []byte, mode fs.FileMode, write func(target st
 	case statErr != nil:
 		err = os.MkdirAll(filepath.Dir(target), mode|mode>>2&0o111) // whoever may read may enter
 	case !existing.Mode().IsRegular():
-		return source.Problemf(path, "is not a regular file, so it was left as it is; remove it or name another")
+		return diag.Problemf(path, "is not a regular file, so it was left as it is").Advise("remove it or name another")
 	case existing.Mode()&0o200 == 0:
-		return source.Problemf(path, "is read-only, so it was left as it is; make it writable and try again")
+		return diag.Problemf(path, "is read-only, so it was left as it is").Advise("make it writable and try again")
 	}
 	if err == nil {
 		err = write(target, content)
@@ -109,7 +110,7 @@ func replace(path string, content []byte, mode fs.FileMode, write func(target st
 		err = os.Chmod(target, mode)
 	}
 	if err != nil {
-		return source.Problemf(path, "could not be written, and is as it was (%v); check the folder's permissions and free space", err)
+		return diag.Problemf(path, "could not be written, and is as it was (%v)", err).Advise("check the folder's permissions and free space")
 	}
 	return nil
 }
@@ -121,7 +122,7 @@ func Target(path string) (string, error) {
 	}
 	target, err := filepath.EvalSymlinks(path)
 	if err != nil {
-		return "", source.Problemf(path, "is a symlink that leads nowhere; create its target or remove the link")
+		return "", diag.Problemf(path, "is a symlink that leads nowhere").Advise("create its target or remove the link")
 	}
 	return target, nil
 }

@@ -3,8 +3,8 @@ package claude
 import (
 	"slices"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
-	"capscout/src/internal/machine"
 	"capscout/src/internal/source"
 )
 
@@ -37,28 +37,12 @@ func consentIn(files settings) consent {
 }
 
 // awaited says what a project server still waits for, if anything.
-func (a approvals) awaited(name string) string {
+func (a approvals) awaited(name string) diag.Fault {
 	switch {
 	case a.counted.covers(name):
-		return ""
+		return diag.Fault{}
 	case a.written.covers(name):
-		return approvalUntrusted
+		return diag.Fault{Cause: "its approval counts only once this folder is trusted", Advice: "start claude here and trust it"}
 	}
-	return notApproved
-}
-
-const (
-	approvalUntrusted = "its approval counts only once this folder is trusted; start claude here and trust it"
-	notApproved       = "not approved yet; Claude Code asks at its next start"
-)
-
-// AwaitsApproval tells such a server from one whose whole plugin is pending.
-func AwaitsApproval(server inventory.Server) bool {
-	return server.Host == machine.Claude && (server.Reason == notApproved || server.Reason == approvalUntrusted)
-}
-
-// Starts reports whether the host starts a server here. With nobody to ask,
-// Claude Code starts a project's servers unapproved.
-func Starts(m machine.Machine, server inventory.Server) bool {
-	return server.State == inventory.Active || AwaitsApproval(server) && m.Unattended()
+	return diag.Fault{Cause: "not approved yet", Advice: "Claude Code asks at its next start"}
 }

@@ -6,10 +6,10 @@ import (
 	"path/filepath"
 	"sync"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
-	"capscout/src/internal/source"
 )
 
 // reader is one look at the host's files. Its methods may run in parallel.
@@ -71,9 +71,9 @@ func (r *reader) projectConfig() string {
 
 // warnThat adds what a fault leads to.
 func (r *reader) warnThat(path string, err error, consequence string) {
-	if err != nil && !source.Absent(err) {
-		problem := source.AsProblem(path, err)
-		problem.Message += " (" + consequence + ")"
+	if err != nil && !diag.Absent(err) {
+		problem := diag.AsProblem(path, err)
+		problem.Effect = consequence
 		r.Warn(problem)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/source"
@@ -20,12 +21,12 @@ func (r *reader) components(plugins []plugin) (skills, agents, commands []invent
 	for _, found := range scan.Collect(candidates, r.readCandidate) {
 		c, component := found.from, found.Component
 		if first, linked := firstNames[c.identity]; linked {
-			component.Mark(inventory.Shadowed, "it is the same file as "+text.Name(first)+", through a link")
+			component.Mark(inventory.Shadowed, diag.Fault{Cause: "it is the same file as " + text.Name(first) + ", through a link"})
 		} else if c.identity != "" {
 			firstNames[c.identity] = component.Name
 		}
 		if override := overrides[component.Name]; override.Text() == "off" && c.kind != agentKind && c.plugin == nil {
-			component.Mark(inventory.Disabled, "skillOverrides in "+r.Display(override.Path())+" switches it off")
+			component.Mark(inventory.Disabled, diag.Fault{Cause: "skillOverrides in " + r.Display(override.Path()) + " switches it off"})
 		}
 		byKind[c.kind] = append(byKind[c.kind], component)
 	}
@@ -67,8 +68,8 @@ func (r *reader) readCandidate(c candidate) []described {
 	switch {
 	case err == nil:
 		return []described{{r.describe(c, front), c}}
-	case c.ignored != "":
-	case c.kind == skillKind && source.Absent(err):
+	case c.ignored.Found():
+	case c.kind == skillKind && diag.Absent(err):
 		return scan.Collect(r.misplacedSkills(c), r.readCandidate)
 	default:
 		r.Note(c.file, err)
@@ -77,8 +78,8 @@ func (r *reader) readCandidate(c candidate) []described {
 }
 
 func (r *reader) describe(c candidate, front source.Frontmatter) inventory.Component {
-	if fault := headerFault(front); fault != "" && c.ignored == "" && (c.plugin == nil || c.plugin.State == inventory.Active) {
-		r.Warn(source.Problemf(c.file, "%s", fault))
+	if fault := headerFault(front); fault.Found() && !c.ignored.Found() && (c.plugin == nil || c.plugin.State == inventory.Active) {
+		r.Warn(diag.Problemf(c.file, "").With(fault))
 	}
 	if front.UTF16 {
 		front = source.Frontmatter{}
@@ -93,24 +94,24 @@ func (r *reader) describe(c candidate, front source.Frontmatter) inventory.Compo
 		component.Name = c.plugin.prefix + ":" + component.Name
 		scan.Adopt(c.plugin.Plugin, &component.Item)
 	}
-	if c.ignored != "" {
+	if c.ignored.Found() {
 		component.State, component.Reason = inventory.Ignored, c.ignored
 	}
 	return component
 }
 
-func headerFault(front source.Frontmatter) string {
+func headerFault(front source.Frontmatter) diag.Fault {
 	switch {
 	case front.UTF16:
-		return "it is saved as UTF-16, which Claude Code reads as noise; save it as UTF-8"
+		return diag.Fault{Cause: "it is saved as UTF-16, which Claude Code reads as noise", Advice: "save it as UTF-8"}
 	case front.Misplaced():
-		return "Claude Code takes its frontmatter for text; open it with --- on line 1, close it with ---, and end lines in LF or CRLF"
+		return diag.Fault{Cause: "Claude Code takes its frontmatter for text", Advice: "open it with --- on line 1, close it with ---, and end lines in LF or CRLF"}
 	case front.Form == source.Loose:
-		return "its frontmatter is not strict YAML, though Claude Code reads it; put quotes around a value that holds a colon, and indent with spaces"
+		return diag.Fault{Cause: "its frontmatter is not strict YAML, though Claude Code reads it", Advice: "put quotes around a value that holds a colon, and indent with spaces"}
 	case front.Form == source.Broken:
-		return "its frontmatter is not YAML, so Claude Code ignores every field; check its quotes, brackets and indentation"
+		return diag.Fault{Cause: "its frontmatter is not YAML, so Claude Code ignores every field", Advice: "check its quotes, brackets and indentation"}
 	}
-	return ""
+	return diag.Fault{}
 }
 
 // describePrompt completes a skill or a command, which loads whatever its header.
@@ -130,7 +131,7 @@ func describePrompt(component *inventory.Component, front source.Frontmatter, c 
 		component.Description += " - " + when
 	}
 	if paths := front.List("paths"); c.plugin == nil && c.kind == skillKind && slices.ContainsFunc(paths, func(path string) bool { return path != "**" }) {
-		component.Mark(inventory.Pending, "it loads once the session touches a file that its paths match")
+		component.Mark(inventory.Pending, diag.Fault{Cause: "it loads once the session touches a file that its paths match"})
 	}
 }
 
@@ -152,8 +153,8 @@ func describeAgent(agent *inventory.Component, front source.Frontmatter) {
 	agent.Name = cmp.Or(name, agent.Name)
 	switch {
 	case name == "" || agent.Description == "":
-		agent.Mark(inventory.Invalid, "an agent's file must open with frontmatter that has a name and a description")
+		agent.Mark(inventory.Invalid, diag.Fault{Cause: "an agent's file must open with frontmatter that has a name and a description"})
 	case !front.IsString("name") || strings.HasPrefix(name, "-") || strings.Contains(name, ":"):
-		agent.Mark(inventory.Invalid, "an agent's name must be text with no colon and no leading hyphen; rename it")
+		agent.Mark(inventory.Invalid, diag.Fault{Cause: "an agent's name must be text with no colon and no leading hyphen", Advice: "rename it"})
 	}
 }

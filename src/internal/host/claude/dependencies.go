@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/text"
 )
@@ -20,7 +21,7 @@ func requireDependencies(plugins []plugin) {
 			p := &plugins[i]
 			for _, id := range p.dependencies() {
 				if active[p.Name] && !active[id] {
-					p.Mark(inventory.Invalid, "it depends on "+text.Name(id)+"; install and enable that")
+					p.Mark(inventory.Invalid, diag.Fault{Cause: "it depends on " + text.Name(id), Advice: "install and enable that"})
 					active[p.Name], changed = false, true
 				}
 			}

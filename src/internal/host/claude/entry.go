@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
@@ -12,9 +13,9 @@ import (
 )
 
 // ProjectServers parses one project .mcp.json as the host does. Each server is
-// Active, or Invalid with a warning. An error is a source.Problem, and means
+// Active, or Invalid with a warning. An error is a diag.Problem, and means
 // that the host rejects the whole file.
-func ProjectServers(path string, raw []byte) ([]inventory.Server, source.Problems, error) {
+func ProjectServers(path string, raw []byte) ([]inventory.Server, diag.Problems, error) {
 	entries, err := wrappedEntries(path, raw)
 	servers, problems := parseEntries(entries, inventory.Project, nil)
 	return servers, problems, err
@@ -28,27 +29,27 @@ func wrappedEntries(path string, raw []byte) (source.Node, error) {
 	case !root.Exists(), entries.IsObject():
 		return entries, err
 	case entries.Exists():
-		return source.Node{}, entries.Problemf(`"mcpServers" must be an object of servers by name; write it as {"name": {...}}`)
+		return source.Node{}, entries.Problemf(`"mcpServers" must be an object of servers by name`).Advise(`write it as {"name": {...}}`)
 	case root.Get("servers").Exists():
-		return source.Node{}, root.Problemf(`Claude Code reads "mcpServers", not "servers"; rename that key`)
+		return source.Node{}, root.Problemf(`Claude Code reads "mcpServers", not "servers"`).Advise(`rename that key`)
 	}
-	return source.Node{}, root.Problemf(`it has no "mcpServers" key; write it as {"mcpServers": {...}}`)
+	return source.Node{}, root.Problemf(`it has no "mcpServers" key`).Advise(`write it as {"mcpServers": {...}}`)
 }
 
 // parseEntries reads an object of servers by name. The host skips a faulty
 // entry and loads the rest.
-func parseEntries(entries source.Node, scope inventory.Scope, supplied map[string]string) ([]inventory.Server, source.Problems) {
+func parseEntries(entries source.Node, scope inventory.Scope, supplied map[string]string) ([]inventory.Server, diag.Problems) {
 	var servers []inventory.Server
-	var problems source.Problems
+	var problems diag.Problems
 	for _, entry := range entries.Members() {
 		item := newItem(entry.Name, scope, entry.Path())
 		definition, fault := parseEntry(entry.Node)
 		if scope != inventory.FromPlugin && isReserved(entry.Name) {
-			fault = "Claude Code reserves this name; rename the server"
+			fault = diag.Fault{Cause: "Claude Code reserves this name", Advice: "rename the server"}
 		}
-		if fault != "" {
+		if fault.Found() {
 			item.Mark(inventory.Invalid, fault)
-			problems = append(problems, entry.Problemf("server %q is skipped: %s", text.Name(entry.Name), fault))
+			problems = append(problems, entry.Problemf("server %q is skipped:", text.Name(entry.Name)).With(fault).About(entry.Name))
 		}
 		definition.Supplied, definition.Extra = supplied, extraKeys(entry.Node)
 		servers = append(servers, inventory.NewServer(item, entry.Line(), launch.New(definition)))
@@ -75,14 +76,14 @@ func isReserved(name string) bool {
 
 // parseEntry returns as much of an entry as can be read, and why the host
 // would skip it.
-func parseEntry(entry source.Node) (d launch.Definition, fault string) {
+func parseEntry(entry source.Node) (d launch.Definition, fault diag.Fault) {
 	fields := entry.Fields()
 	switch kind := fields["type"]; {
 	case !entry.IsObject():
-		return d, `the entry must be an object; give it a "command" or a "type" and a "url"`
+		return d, diag.Fault{Cause: `the entry must be an object`, Advice: `give it a "command" or a "type" and a "url"`}
 	case !kind.Exists() && fields["url"].Exists() && !fields["command"].Exists():
 		d, _ = parseRemote(fields, "")
-		return d, `it has a "url" but no "type"; add "type": "http"`
+		return d, diag.Fault{Cause: `it has a "url" but no "type"`, Advice: `add "type": "http"`}
 	case !kind.Exists(), kind.Text() == "stdio":
 		d, fault = scan.Stdio(fields)
 		return d, cmp.Or(fault, commonFault(fields))
@@ -91,30 +92,30 @@ func parseEntry(entry source.Node) (d launch.Definition, fault string) {
 	case kind.Text() == "sse", kind.Text() == "ws":
 		return parseRemote(fields, launch.Transport(kind.Text()))
 	}
-	return d, `its "type" is unknown; use stdio, http, sse or ws`
+	return d, diag.Fault{Cause: `its "type" is unknown`, Advice: `use stdio, http, sse or ws`}
 }
 
-func parseRemote(fields map[string]source.Node, transport launch.Transport) (d launch.Definition, fault string) {
+func parseRemote(fields map[string]source.Node, transport launch.Transport) (d launch.Definition, fault diag.Fault) {
 	switch d, fault = scan.Remote(fields, transport); {
-	case fault != "":
+	case fault.Found():
 	case mistyped(fields["headersHelper"], source.Node.IsString):
-		fault = `its "headersHelper" must be a string; name the command`
+		fault = diag.Fault{Cause: `its "headersHelper" must be a string`, Advice: `name the command`}
 	case mistyped(fields["oauth"], source.Node.IsObject):
-		fault = `its "oauth" must be an object; correct or remove it`
+		fault = diag.Fault{Cause: `its "oauth" must be an object`, Advice: `correct or remove it`}
 	case mistyped(fields["oauth"].Get("callbackPort"), isPositive):
-		fault = `its "oauth.callbackPort" must be a number; take the quotes off`
+		fault = diag.Fault{Cause: `its "oauth.callbackPort" must be a number`, Advice: `take the quotes off`}
 	}
 	return d, cmp.Or(fault, commonFault(fields))
 }
 
-func commonFault(fields map[string]source.Node) string {
+func commonFault(fields map[string]source.Node) diag.Fault {
 	switch {
 	case mistyped(fields["timeout"], isPositive):
-		return `its "timeout" must be a number of milliseconds above 0, with no quotes`
+		return diag.Fault{Cause: `its "timeout" must be a number of milliseconds above 0, with no quotes`}
 	case mistyped(fields["alwaysLoad"], isBool):
-		return `its "alwaysLoad" must be true or false, with no quotes`
+		return diag.Fault{Cause: `its "alwaysLoad" must be true or false, with no quotes`}
 	}
-	return ""
+	return diag.Fault{}
 }
 
 // mistyped reports whether an optional value is there and fails a test.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/source"
@@ -17,16 +18,16 @@ func manifestPath(root string) string { return scan.Under(root, ".claude-plugin"
 func (r *reader) readManifest(p *plugin) {
 	path := manifestPath(p.Root)
 	root, err := scan.ReadObject(path, source.Strict)
-	if p.bare = source.Absent(err); p.bare {
+	if p.bare = diag.Absent(err); p.bare {
 		p.manifest = p.entry
 		if !scan.Exists(p.Root) {
-			p.Mark(inventory.Invalid, "its folder is missing; run "+pluginCommand("install", p.Name))
+			p.Mark(inventory.Invalid, diag.Fault{Cause: "its folder is missing", Advice: "run " + pluginCommand("install", p.Name)})
 		}
 	} else {
 		p.Source, p.manifest = path, root.Fields()
 		if err = cmp.Or(err, p.manifestFault()); err != nil {
 			r.warnThat(path, err, "Claude Code does not load the plugin")
-			p.Mark(inventory.Invalid, "Claude Code rejects its plugin.json; mend that, or update the plugin")
+			p.Mark(inventory.Invalid, diag.Fault{Cause: "Claude Code rejects its plugin.json", Advice: "mend that, or update the plugin"})
 		}
 	}
 	p.prefix = cmp.Or(p.manifest["name"].Text(), p.prefix)
@@ -37,14 +38,14 @@ func (r *reader) readManifest(p *plugin) {
 // manifestFault makes those of the host's checks that authors trip over.
 func (p *plugin) manifestFault() error {
 	if name := p.manifest["name"].Text(); name == "" || strings.Contains(name, " ") {
-		return source.Problemf(p.Source, `its "name" is missing or has a space; give it one such as my-plugin`)
+		return diag.Problemf(p.Source, `its "name" is missing or has a space`).Advise(`give it one such as my-plugin`)
 	}
 	if version := p.manifest["version"]; mistyped(version, source.Node.IsString) {
-		return version.Problemf(`"version" must be a string; put quotes around it`)
+		return version.Problemf(`"version" must be a string`).Advise(`put quotes around it`)
 	}
 	for _, key := range []string{"skills", "agents", "commands", "hooks", "mcpServers"} {
 		if key != "mcpServers" && p.entry["strict"].Raw() == "false" && p.entry[key].Exists() {
-			return source.Problemf(p.Source, `the marketplace's entry declares %s too, with "strict": false; remove one of the two`, key)
+			return diag.Problemf(p.Source, `the marketplace's entry declares %s too, with "strict": false`, key).Advise(`remove one of the two`)
 		}
 		for _, declared := range scan.OneOrMany(p.manifest[key]) {
 			if err := declarationFault(key, declared); err != nil {
@@ -59,17 +60,17 @@ func declarationFault(key string, declared source.Node) error {
 	switch path := declared.Text(); {
 	case key == "mcpServers" && declared.IsObject():
 		for _, entry := range declared.Members() {
-			if _, fault := parseEntry(entry.Node); fault != "" {
-				return entry.Problemf("server %q is faulty: %s", text.Name(entry.Name), fault)
+			if _, fault := parseEntry(entry.Node); fault.Found() {
+				return entry.Problemf("server %q is faulty:", text.Name(entry.Name)).With(fault).About(entry.Name)
 			}
 		}
 	case declared.IsObject() && (key == "hooks" || key == "commands"),
 		key == "mcpServers" && isRemoteBundle(declared),
 		key == "skills" && path == ".":
 	case !strings.HasPrefix(path, "./"):
-		return declared.Problemf("each path in %q must be a string that starts with ./; correct this one", key)
+		return declared.Problemf("each path in %q must be a string that starts with ./", key).Advise("correct this one")
 	case key == "agents" && !strings.HasSuffix(path, ".md"):
-		return declared.Problemf(`"agents" takes .md files, not folders; list each file`)
+		return declared.Problemf(`"agents" takes .md files, not folders`).Advise(`list each file`)
 	}
 	return nil
 }

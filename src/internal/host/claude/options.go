@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/source"
 	"capscout/src/internal/text"
@@ -37,14 +38,14 @@ func (o options) resolve(server *inventory.Item, name string) (value string, kno
 	option := o.declared.Get(name)
 	switch {
 	case !option.Exists():
-		server.Mark(inventory.Invalid, "it uses an option that its plugin does not declare; update the plugin")
+		server.Mark(inventory.Invalid, diag.Fault{Cause: "it uses an option that its plugin does not declare", Advice: "update the plugin"})
 	case option.Get("sensitive").IsTrue():
 	case o.saved.Get(name).Exists():
 		return scalarText(o.saved.Get(name)), true
 	case option.Get("default").Exists(), !option.Get("required").IsTrue():
 		return scalarText(option.Get("default")), true
 	default:
-		server.Mark(inventory.Invalid, "its option "+text.Name(name)+" is not set; configure the plugin in /plugin")
+		server.Mark(inventory.Invalid, diag.Fault{Cause: "its option " + text.Name(name) + " is not set", Advice: "configure the plugin in /plugin"})
 	}
 	return "", false
 }

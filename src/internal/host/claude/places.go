@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
@@ -37,7 +38,7 @@ type candidate struct {
 	file     string
 	name     string      // as its path gives it
 	identity string      // the file or folder behind any links; empty in a plugin
-	ignored  string      // why the host does not look at it
+	ignored  diag.Fault  // why the host does not look at it
 	inline   source.Node // a command that a manifest spells out
 }
 
@@ -177,7 +178,7 @@ func (r *reader) skillCandidates(at *place) []candidate {
 			if !isMarkdown || name == "README" {
 				continue
 			}
-			c = candidate{place: at, file: path, name: name, ignored: "a skill is a folder with a SKILL.md; move the file into one, under that name"}
+			c = candidate{place: at, file: path, name: name, ignored: diag.Fault{Cause: "a skill is a folder with a SKILL.md", Advice: "move the file into one, under that name"}}
 		} else if !entry.IsDir() && at.plugin == nil {
 			c.identity = scan.RealPath(path)
 		}
@@ -192,10 +193,10 @@ func (r *reader) misplacedSkills(group candidate) []candidate {
 	var found []candidate
 	folder := filepath.Dir(group.file)
 	for _, entry := range r.List(folder) {
-		c := candidate{place: group.place, file: filepath.Join(folder, entry.Name()), name: group.name, ignored: "the file must be called SKILL.md, in capitals; rename it"}
+		c := candidate{place: group.place, file: filepath.Join(folder, entry.Name()), name: group.name, ignored: diag.Fault{Cause: "the file must be called SKILL.md, in capitals", Advice: "rename it"}}
 		if !strings.EqualFold(entry.Name(), scan.SkillFile) {
 			c.file, c.name = filepath.Join(c.file, scan.SkillFile), entry.Name()
-			c.ignored = "Claude Code looks only one folder deep; move it up into " + r.Display(group.path)
+			c.ignored = diag.Fault{Cause: "Claude Code looks only one folder deep", Advice: "move it up into " + r.Display(group.path)}
 		}
 		found = append(found, c)
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
@@ -86,11 +87,11 @@ func (r *reader) marketplacePlugin(id string, records, setting source.Node, mark
 	r.applySwitch(&p, setting, false)
 	switch {
 	case p.Root == "":
-		p.Mark(inventory.Invalid, "enabled but not installed for this project; run "+pluginCommand("install", id))
+		p.Mark(inventory.Invalid, diag.Fault{Cause: "enabled but not installed for this project", Advice: "run " + pluginCommand("install", id)})
 	case !listing.onDisk:
 		p.unknown = append(p.unknown, "whether the marketplace of "+text.Name(id)+" can be fetched, which it needs to load")
 	case !listing.entry.Exists():
-		p.Mark(inventory.Invalid, "its marketplace no longer lists it; run "+pluginCommand("uninstall", id))
+		p.Mark(inventory.Invalid, diag.Fault{Cause: "its marketplace no longer lists it", Advice: "run " + pluginCommand("uninstall", id)})
 	}
 	p.prefix, _, _ = strings.Cut(id, "@")
 	r.readManifest(&p)
@@ -132,7 +133,7 @@ func (r *reader) skillsFolderPlugins(switches map[string]source.Node) []plugin {
 			p.Name = p.prefix + skillsFolderMarket
 			r.applySwitch(&p, switches[p.Name], p.manifest["defaultEnabled"].Raw() != "false")
 			if scope == inventory.Project && !r.state().trusted() {
-				p.Mark(inventory.Pending, "it loads once this folder is trusted; start claude here and trust it")
+				p.Mark(inventory.Pending, diag.Fault{Cause: "it loads once this folder is trusted", Advice: "start claude here and trust it"})
 			}
 			return []plugin{p}
 		})
@@ -160,9 +161,9 @@ func (r *reader) applySwitch(p *plugin, setting source.Node, onByDefault bool) {
 	switch {
 	case setting.IsTrue():
 	case setting.Exists():
-		p.Mark(inventory.Disabled, "enabledPlugins in "+r.Display(setting.Path())+" switches it off; set it to true there")
+		p.Mark(inventory.Disabled, diag.Fault{Cause: "enabledPlugins in " + r.Display(setting.Path()) + " switches it off", Advice: "set it to true there"})
 	case !onByDefault:
-		p.Mark(inventory.Disabled, "installed but not enabled; run "+pluginCommand("enable", p.Name))
+		p.Mark(inventory.Disabled, diag.Fault{Cause: "installed but not enabled", Advice: "run " + pluginCommand("enable", p.Name)})
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
@@ -63,7 +64,7 @@ func (r *reader) pluginServerFile(path string, variables map[string]string) []in
 	}
 	entries, err := scan.AsObject(source.ParseJSON(path, raw, source.Strict))
 	if scan.HasMark(raw) { // here alone the host does not skip one
-		entries, err = source.Node{}, source.ProblemAt(path, 1, 1, "it starts with a byte-order mark; save it as UTF-8 without one")
+		entries, err = source.Node{}, diag.ProblemAt(path, 1, 1, "it starts with a byte-order mark").Advise("save it as UTF-8 without one")
 	}
 	r.warnThat(path, err, loadsNoServer)
 	return r.entries(scan.Unwrap(entries), inventory.FromPlugin, variables)
@@ -77,8 +78,8 @@ func (r *reader) bundledServer(path string, saved source.Node, variables map[str
 	}
 	item := newItem(manifest.Get("name").Text(), inventory.FromPlugin, path)
 	definition, fault := parseEntry(manifest.Get("server", "mcp_config"))
-	if fault != "" {
-		item.Mark(inventory.Invalid, "in the bundle's server.mcp_config, "+fault)
+	if fault.Found() {
+		item.Mark(inventory.Invalid, diag.Fault{Cause: "in the bundle's server.mcp_config, " + fault.Cause, Advice: fault.Advice})
 	}
 	variables["__dirname"] = path // stands for the folder that the host unpacks it to
 	definition.Supplied = variables
@@ -95,7 +96,7 @@ func bundleManifest(path string) (source.Node, error) {
 		return source.Node{}, err
 	}
 	defer file.Close()
-	damaged := source.Problemf(path, "is not a zip with a valid manifest.json; install the plugin again")
+	damaged := diag.Problemf(path, "is not a zip with a valid manifest.json").Advise("install the plugin again")
 	archive, err := zip.NewReader(file, size)
 	if err != nil {
 		return source.Node{}, damaged

@@ -10,9 +10,9 @@ import (
 	"testing/synctest"
 	"time"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
-	"capscout/src/internal/source"
 )
 
 // scratch is a machine whose home, project and system root lie in one folder.
@@ -144,7 +144,7 @@ func FuzzProjectServers(f *testing.F) {
 	f.Add(`{"mcpServers": {"a": {"type": "http", "url": "${U:-http://h.test}", "oauth": {"callbackPort": "1"}}},}`)
 	f.Fuzz(func(t *testing.T, content string) {
 		servers, problems, err := ProjectServers(".mcp.json", []byte(content))
-		if problem, ok := errors.AsType[source.Problem](err); err != nil && (!ok || problem.Line == 0 || len(servers) > 0) {
+		if problem, ok := errors.AsType[diag.Problem](err); err != nil && (!ok || problem.Line == 0 || len(servers) > 0) {
 			t.Fatalf("a rejected file must have a position and no servers: %v", err)
 		}
 		if invalid := inventory.Names(servers, inventory.Invalid); len(invalid) != len(problems) {

@@ -3,6 +3,7 @@ package claude
 import (
 	"path/filepath"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
@@ -29,7 +30,7 @@ func (r *reader) servers(plugins []plugin) []inventory.Server {
 	}
 	if scan.Exists(managedFile) {
 		for i := managed; i < len(servers); i++ {
-			servers[i].Mark(inventory.Blocked, "only the servers in "+managedFile+" may run on this machine")
+			servers[i].Mark(inventory.Blocked, diag.Fault{Cause: "only the servers in " + managedFile + " may run on this machine"})
 		}
 	}
 	r.decide(servers, plugins)
@@ -70,13 +71,14 @@ func (r *reader) decide(servers []inventory.Server, plugins []plugin) {
 		server := &servers[i]
 		needsApproval := server.Scope == inventory.Project || cloned[server.Plugin]
 		if rejection := approvals.rejected[server.Name]; rejection.Exists() && needsApproval {
-			server.Mark(inventory.Rejected, "it was declined; to use it, take it off disabledMcpjsonServers in "+r.Display(rejection.Path()))
+			server.Mark(inventory.Rejected, diag.Fault{Cause: "it was declined", Advice: "to use it, take it off disabledMcpjsonServers in " + r.Display(rejection.Path())})
 		}
 		if disabled[server.Name].Exists() {
-			server.Mark(inventory.Disabled, "switched off for this project; switch it on in /mcp")
+			server.Mark(inventory.Disabled, diag.Fault{Cause: "switched off for this project", Advice: "switch it on in /mcp"})
 		}
-		if awaited := approvals.awaited(server.Name); awaited != "" && needsApproval {
+		if awaited := approvals.awaited(server.Name); awaited.Found() && needsApproval && server.State == inventory.Active {
 			server.Mark(inventory.Pending, awaited)
+			server.AwaitsApproval, server.Unasked = true, r.Unattended()
 		}
 	}
 	r.dropDuplicates(servers)
@@ -92,7 +94,7 @@ func (r *reader) shadow(servers []inventory.Server, approvals approvals) {
 			continue
 		}
 		winner, taken := winners[server.Name]
-		unapproved := approvals.rejected[server.Name].Exists() || approvals.awaited(server.Name) != "" && !r.Unattended()
+		unapproved := approvals.rejected[server.Name].Exists() || approvals.awaited(server.Name).Found() && !r.Unattended()
 		if !taken || winner.Scope == inventory.Project && server.Scope == inventory.User && unapproved {
 			winners[server.Name] = server
 			continue
@@ -107,14 +109,14 @@ func (r *reader) dropDuplicates(servers []inventory.Server) {
 	providers := map[string]string{}
 	for i := range servers {
 		server := &servers[i]
-		if !Starts(r.Machine, *server) {
+		if !server.Starts() {
 			continue
 		}
 		target := server.Launch.Target(r)
 		if provider, taken := providers[target]; !taken {
 			providers[target] = server.Name
 		} else if server.Scope == inventory.FromPlugin {
-			server.Mark(inventory.Shadowed, "already provided by "+text.Name(provider)+", which has the same command or URL")
+			server.Mark(inventory.Shadowed, diag.Fault{Cause: "already provided by " + text.Name(provider) + ", which has the same command or URL"})
 		}
 	}
 }
@@ -123,23 +125,21 @@ func (r *reader) dropDuplicates(servers []inventory.Server) {
 // in those files are no concern of the host's, so they raise no warning.
 func (r *reader) misplacedServers() []inventory.Server {
 	var servers []inventory.Server
-	add := func(entries source.Node, scope inventory.Scope, reason string) {
+	add := func(entries source.Node, scope inventory.Scope, cause string) {
+		advice := "move the entry to .mcp.json in the project's folder"
+		if scope == inventory.User {
+			advice = "add the server with `claude mcp add --scope user`"
+		}
 		found, _ := parseEntries(entries, scope, nil)
 		for _, server := range found {
-			server.State, server.Reason = inventory.Ignored, reason
+			server.State, server.Reason = inventory.Ignored, diag.Fault{Cause: cause, Advice: advice}
 			servers = append(servers, server)
 		}
-	}
-	remedy := func(scope inventory.Scope) string {
-		if scope == inventory.User {
-			return "add the server with `claude mcp add --scope user`"
-		}
-		return "move the entry to .mcp.json in the project's folder"
 	}
 	addFiles := func(scope inventory.Scope, dir string, names ...string) {
 		for _, name := range names {
 			root, _ := scan.ReadObject(scan.Under(dir, name), source.JSONC|source.UTF16)
-			add(root.Get("mcpServers"), scope, "Claude Code does not read this file; "+remedy(scope))
+			add(root.Get("mcpServers"), scope, "Claude Code does not read this file")
 		}
 	}
 	addFiles(inventory.Project, r.Dir, "mcp.json", ".config/mcp.json")
@@ -149,7 +149,7 @@ func (r *reader) misplacedServers() []inventory.Server {
 		addFiles(inventory.User, r.config, ".mcp.json")
 	}
 	for _, file := range r.settings {
-		add(file.fields["mcpServers"], file.scope, "Claude Code reads no servers from a settings file; "+remedy(file.scope))
+		add(file.fields["mcpServers"], file.scope, "Claude Code reads no servers from a settings file")
 	}
 	return servers
 }

@@ -70,7 +70,7 @@ func readSettingsFile(path string) (map[string]source.Node, error) {
 		{"model", "a string", source.Node.IsString},
 	} {
 		if mistyped(fields[key.name], key.fits) {
-			return nil, fields[key.name].Problemf("%q must be %s; correct or remove it", key.name, key.want)
+			return nil, fields[key.name].Problemf("%q must be %s", key.name, key.want).Advise("correct or remove it")
 		}
 	}
 	return fields, err

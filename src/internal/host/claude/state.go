@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/source"
 )
@@ -35,7 +36,7 @@ func (r *reader) readState() state {
 	file := r.Watch(r.stateFile())
 	root, err := scan.AsObject(source.LargeJSON(file))
 	for range tornReadRetries {
-		if problem, _ := errors.AsType[source.Problem](err); problem.Line == 0 {
+		if problem, _ := errors.AsType[diag.Problem](err); problem.Line == 0 {
 			break
 		}
 		time.Sleep(tornReadPause)
@@ -58,7 +59,7 @@ func (r *reader) projectRecord(projects source.Node) source.Node {
 		}
 	}
 	if matches > 1 {
-		r.Warn(found.Problemf("this project has %d records whose paths differ only in case or slashes, and Claude Code loads only one; move their servers into this one", matches))
+		r.Warn(found.Problemf("this project has %d records whose paths differ only in case or slashes, and Claude Code loads only one", matches).Advise("move their servers into this one"))
 	}
 	return found
 }

@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
-	"capscout/src/internal/source"
 )
 
 // agents returns each layer's roles: those that [agents] declares, and the
@@ -39,7 +39,7 @@ func (r *reader) declaredAgents(l layer) (agents []inventory.Component, roleFile
 		own, err := readTOML(path)
 		r.Note(path, err)
 		about := inventory.About{Description: cmp.Or(own["description"].text(), role["description"].text())}
-		agents = append(agents, inventory.Component{Item: l.Holds(cmp.Or(own["name"].text(), name), l.Source, ""), About: about})
+		agents = append(agents, inventory.Component{Item: l.Holds(cmp.Or(own["name"].text(), name), l.Source, diag.Fault{}), About: about})
 		roleFiles = append(roleFiles, path)
 	}
 	return agents, roleFiles
@@ -47,18 +47,18 @@ func (r *reader) declaredAgents(l layer) (agents []inventory.Component, roleFile
 
 func readAgent(file scan.Found) (inventory.Component, error) {
 	if filepath.Ext(file.Path) == ".md" {
-		file.Ignore("Codex reads agents only as TOML; give it a name, a description and developer_instructions in a .toml file")
-		return inventory.Component{Item: file.Place.Holds(file.Stem(), file.Path, "")}, nil
+		file.Ignore(diag.Fault{Cause: "Codex reads agents only as TOML", Advice: "give it a name, a description and developer_instructions in a .toml file"})
+		return inventory.Component{Item: file.Place.Holds(file.Stem(), file.Path, diag.Fault{})}, nil
 	}
-	var fault string
+	var fault diag.Fault
 	role, err := readTOML(file.Path)
 	for _, key := range []string{"developer_instructions", "description", "name"} {
 		if role[key].text() == "" {
-			fault = "it has no " + key + "; add one"
+			fault = diag.Fault{Cause: "it has no " + key, Advice: "add one"}
 		}
 	}
 	if err != nil {
-		fault = source.AsProblem(file.Path, err).Message
+		fault = diag.AsProblem(file.Path, err).Explanation()
 	}
 	item := file.Place.Holds(cmp.Or(role["name"].text(), file.Stem()), file.Path, fault)
 	return inventory.Component{Item: item, About: inventory.About{Description: role["description"].text()}}, nil

@@ -4,10 +4,10 @@ package codex
 import (
 	"cmp"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
-	"capscout/src/internal/source"
 )
 
 type reader struct {
@@ -27,7 +27,7 @@ func Read(m machine.Machine) inventory.Loadout {
 	r := reader{Survey: scan.NewSurvey(m, machine.Codex), home: Home(m)}
 	r.system = r.SystemFolder("/etc/codex", "/etc/codex", `OpenAI\Codex`)
 	if m.Setting("CODEX_HOME") != "" && !scan.Exists(r.home) {
-		r.Stop(r.home, source.Problemf(r.home, "CODEX_HOME names this folder, which does not exist; create it, or unset the variable"))
+		r.Stop(r.home, diag.Problemf(r.home, "CODEX_HOME names this folder, which does not exist").Advise("create it, or unset the variable"))
 	}
 	r.readLayers()
 	plugins := r.plugins()

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/launch"
 )
 
@@ -15,8 +16,8 @@ func httpKeys() []string {
 
 // fault is what makes Codex refuse an entry, and with it the whole config.
 type fault struct {
-	at      value
-	message string
+	at value
+	diag.Fault
 }
 
 // entry reads a server's merged parts, and keeps the first fault.
@@ -30,14 +31,14 @@ func (e *entry) definition(whole value) launch.Definition {
 	switch {
 	case e.last("command").exists():
 		e.readStdio(&d)
-		e.forbid(httpKeys(), "does not go with a command; remove one of the two")
+		e.forbid(httpKeys(), "does not go with a command", "remove one of the two")
 	case e.last("url").exists():
 		e.readHTTP(&d)
-		e.forbid(stdioKeys(), "does not go with a url; remove one of the two")
+		e.forbid(stdioKeys(), "does not go with a url", "remove one of the two")
 	default:
-		e.fail(whole, "it has neither a command nor a url; give it one, or remove it")
+		e.fail(whole, diag.Fault{Cause: "it has neither a command nor a url", Advice: "give it one, or remove it"})
 	}
-	e.forbid([]string{"bearer_token"}, "is not supported; put the token in a variable and name that in bearer_token_env_var")
+	e.forbid([]string{"bearer_token"}, "is not supported", "put the token in a variable and name that in bearer_token_env_var")
 	e.read(new(bool), "true or false", "enabled", "required")
 	e.read(new(float64), "a number", "startup_timeout_sec", "startup_timeout_ms", "tool_timeout_sec")
 	e.read(new([]string), "an array of strings", "enabled_tools", "disabled_tools")
@@ -91,7 +92,7 @@ func (e *entry) last(key string) (found value) {
 func (e *entry) read(target any, kind string, keys ...string) {
 	for _, key := range keys {
 		if v := e.last(key); v.exists() && !v.decode(target) {
-			e.fail(v, key+" must be "+kind+"; correct that value")
+			e.fail(v, diag.Fault{Cause: key + " must be " + kind, Advice: "correct that value"})
 		}
 	}
 }
@@ -101,22 +102,22 @@ func (e *entry) strings(key string) map[string]string {
 	merged := map[string]string{}
 	for _, p := range e.parts {
 		if v := p.fields[key]; v.exists() && (v.table() == nil || !v.decode(&merged)) {
-			e.fail(v, key+" must be a table of strings; put quotes around each value")
+			e.fail(v, diag.Fault{Cause: key + " must be a table of strings", Advice: "put quotes around each value"})
 		}
 	}
 	return merged
 }
 
-func (e *entry) forbid(keys []string, why string) {
+func (e *entry) forbid(keys []string, cause, advice string) {
 	for _, key := range keys {
 		if v := e.last(key); v.exists() {
-			e.fail(v, key+" "+why)
+			e.fail(v, diag.Fault{Cause: key + " " + cause, Advice: advice})
 		}
 	}
 }
 
-func (e *entry) fail(at value, message string) {
-	if e.fault.message == "" {
-		e.fault = fault{at, message}
+func (e *entry) fail(at value, found diag.Fault) {
+	if !e.fault.Found() {
+		e.fault = fault{at, found}
 	}
 }

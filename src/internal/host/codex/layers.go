@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
@@ -50,7 +51,7 @@ func (r *reader) readLayer(at scan.Place) layer {
 	}
 	r.Stop(at.Source, err)
 	if profile := settings["profile"]; profile.exists() && at.Scope != inventory.Project {
-		r.Stop(at.Source, profile.problemf(`"profile" is no longer supported; move that profile to NAME.config.toml and pass --profile NAME`))
+		r.Stop(at.Source, profile.problemf(`"profile" is no longer supported`).Advise(`move that profile to NAME.config.toml and pass --profile NAME`))
 	}
 	return l
 }
@@ -91,7 +92,7 @@ func (r *reader) trustLevels() table {
 			if word := level.text(); word == "trusted" || word == "untrusted" {
 				levels[dir] = level
 			} else if level.exists() {
-				r.Stop(l.Source, level.problemf(`trust_level is unknown; use "trusted" or "untrusted"`))
+				r.Stop(l.Source, level.problemf(`trust_level is unknown`).Advise(`use "trusted" or "untrusted"`))
 			}
 		}
 	}
@@ -107,10 +108,10 @@ func (r *reader) applyTrust(at *scan.Place, levels table, dir string) {
 				continue
 			}
 			if level.text() == "untrusted" {
-				at.Mark(inventory.Rejected, r.Display(level.Path())+" marks this project as untrusted")
+				at.Mark(inventory.Rejected, diag.Fault{Cause: r.Display(level.Path()) + " marks this project as untrusted"})
 			}
 			return
 		}
 	}
-	at.Mark(inventory.Pending, "Codex does not trust this project yet; start it here and accept its trust prompt")
+	at.Mark(inventory.Pending, diag.Fault{Cause: "Codex does not trust this project yet", Advice: "start it here and accept its trust prompt"})
 }

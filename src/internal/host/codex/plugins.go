@@ -8,6 +8,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
@@ -27,12 +28,12 @@ func (r *reader) plugins() []scan.Bundle {
 		for name, settings := range l.table["plugins"].table() {
 			b, known := found[name]
 			if !known || b.State != inventory.Active && l.active() {
-				b.Item = l.Holds(name, l.Source, "")
+				b.Item = l.Holds(name, l.Source, diag.Fault{})
 			}
 			if enabled := settings.table()["enabled"]; enabled.isFalse() && l.active() {
 				b.State, b.Reason = inventory.Disabled, r.SwitchedOff(enabled)
 			} else if enabled.exists() && l.active() {
-				b.State, b.Reason = inventory.Active, ""
+				b.State, b.Reason = inventory.Active, diag.Fault{}
 			}
 			found[name] = b
 		}
@@ -58,7 +59,7 @@ func (r *reader) open(b scan.Bundle) []scan.Bundle {
 		}
 	}
 	if !r.Open(&b, manifests(b.Root)...) {
-		b.Mark(inventory.Invalid, "it has no .codex-plugin/plugin.json; install the plugin again")
+		b.Mark(inventory.Invalid, diag.Fault{Cause: "it has no .codex-plugin/plugin.json", Advice: "install the plugin again"})
 	}
 	return []scan.Bundle{b}
 }
@@ -111,7 +112,7 @@ func (r *reader) pluginServers(b scan.Bundle) []inventory.Server {
 	} else if entries = r.DeclaredServers(b); !entries.Exists() {
 		entries = r.ServerFile(scan.Under(b.Root, ".mcp.json"))
 	}
-	return r.Servers(scan.PartOf(b.Plugin), entries, func(entry source.Member) (launch.Definition, string) {
+	return r.Servers(scan.PartOf(b.Plugin), entries, func(entry source.Member) (launch.Definition, diag.Fault) {
 		d, fault := pluginEntry(entry.Fields(), portable)
 		if portable { // in any other format, ${CLAUDE_PLUGIN_ROOT} stays text
 			d = d.Rewrite(strings.NewReplacer("${PLUGIN_ROOT}", b.Root).Replace)
@@ -124,7 +125,7 @@ func (r *reader) pluginServers(b scan.Bundle) []inventory.Server {
 }
 
 // pluginEntry reads the keys of config.toml from JSON.
-func pluginEntry(fields map[string]source.Node, portable bool) (d launch.Definition, fault string) {
+func pluginEntry(fields map[string]source.Node, portable bool) (d launch.Definition, fault diag.Fault) {
 	if fields["url"].Exists() && !fields["command"].Exists() {
 		if !portable {
 			fields["headers"] = fields["http_headers"]

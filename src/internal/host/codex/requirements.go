@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 )
@@ -37,7 +38,7 @@ func (r *reader) enforce(q requirements, server *inventory.Server) {
 		list, restricted = q.plugins[server.Plugin].table()["mcp_servers"].table(), q.plugins != nil
 	}
 	if restricted && server.State.Usable() && !identifies(list[server.Name].table()["identity"].table(), server.Launch.Expand(r)) {
-		server.State, server.Reason = inventory.Blocked, r.Display(q.path)+" does not list it with this command or URL"
+		server.State, server.Reason = inventory.Blocked, diag.Fault{Cause: r.Display(q.path) + " does not list it with this command or URL"}
 	}
 }
 

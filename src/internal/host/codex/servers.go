@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
@@ -24,7 +25,7 @@ func (r *reader) servers(plugins []scan.Bundle) []inventory.Server {
 	for _, l := range r.layers {
 		entries := l.table["mcp_servers"]
 		if entries.exists() && entries.table() == nil && l.active() {
-			r.Stop(l.Source, entries.problemf("mcp_servers must be a table; write each server as [mcp_servers.NAME]"))
+			r.Stop(l.Source, entries.problemf("mcp_servers must be a table").Advise("write each server as [mcp_servers.NAME]"))
 		}
 		for name, entry := range entries.table() {
 			parts[name] = append(parts[name], part{l, entry, entry.table()})
@@ -56,8 +57,8 @@ func (r *reader) merge(name string, parts []part) []inventory.Server {
 	}
 	owner := ownerOf(active)
 	server, fault := r.newServer(name, owner, active)
-	if fault.message != "" {
-		r.Stop(fault.at.Path(), fault.at.problemf("server %q: %s", text.Name(name), fault.message))
+	if fault.Found() {
+		r.Stop(fault.at.Path(), fault.at.problemf("server %q:", text.Name(name)).With(fault.Fault).About(name))
 	}
 	servers = append(servers, server)
 	whole := scan.Reversed(slices.DeleteFunc(slices.Clone(active), func(p part) bool { return !p.namesTarget() }))
@@ -85,7 +86,7 @@ func ownerOf(parts []part) part {
 func (r *reader) newServer(name string, owner part, parts []part) (inventory.Server, fault) {
 	e := entry{parts: parts}
 	definition := e.definition(owner.entry)
-	item := owner.layer.Holds(name, owner.layer.Source, e.fault.message)
+	item := owner.layer.Holds(name, owner.layer.Source, e.fault.Fault)
 	if enabled := e.last("enabled"); enabled.isFalse() && item.State.Usable() {
 		item.State, item.Reason = inventory.Disabled, r.SwitchedOff(enabled)
 	}
@@ -95,7 +96,7 @@ func (r *reader) newServer(name string, owner part, parts []part) (inventory.Ser
 // misspelt returns the entries under the key that other hosts use.
 func (r *reader) misspelt(l layer) []inventory.Server {
 	var servers []inventory.Server
-	l.State, l.Reason = inventory.Ignored, "Codex reads mcp_servers, not mcpServers; rename the table"
+	l.State, l.Reason = inventory.Ignored, diag.Fault{Cause: "Codex reads mcp_servers, not mcpServers", Advice: "rename the table"}
 	entries := l.table["mcpServers"].table()
 	for _, name := range entries.keys() {
 		p := part{l, entries[name], entries[name].table()}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/source"
@@ -25,7 +26,7 @@ func (r *reader) skills(plugins []scan.Bundle) []inventory.Component {
 	realPaths := map[string]string{}
 	for i, file := range files {
 		if file.Linked {
-			files[i].Ignore("Codex skips a SKILL.md that is a link; link the skill's folder instead")
+			files[i].Ignore(diag.Fault{Cause: "Codex skips a SKILL.md that is a link", Advice: "link the skill's folder instead"})
 		}
 		realPaths[file.Path] = file.Real
 	}
@@ -63,7 +64,7 @@ func (r *reader) skillPlaces(plugins []scan.Bundle) []scan.Place {
 	return places
 }
 
-func judgeSkill(file scan.Found, front source.Frontmatter) (name, fault string) {
+func judgeSkill(file scan.Found, front source.Frontmatter) (name string, fault diag.Fault) {
 	name = cmp.Or(strings.Join(strings.Fields(front.Text("name")), " "), file.Folder())
 	return name, cmp.Or(scan.MarkFault(front), scan.HeaderFault(front), scan.Lacks(front, "description"), scan.TooLong("name", name, maxSkillName))
 }
@@ -106,7 +107,7 @@ func (r *reader) applyRules(rules []skillRule, skill *inventory.Component, realP
 			continue
 		}
 		if !rule.Enabled {
-			skill.Mark(inventory.Disabled, "skills.config in "+r.Display(filepath.Join(r.home, "config.toml"))+" switches it off")
+			skill.Mark(inventory.Disabled, diag.Fault{Cause: "skills.config in " + r.Display(filepath.Join(r.home, "config.toml")) + " switches it off"})
 		}
 		return
 	}

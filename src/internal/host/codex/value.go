@@ -7,6 +7,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/source"
 )
 
@@ -79,6 +80,6 @@ func (v value) Path() string { return v.file.path }
 func (v value) Line() int { return v.at.Line }
 
 // problemf describes a fault at this value, which must exist.
-func (v value) problemf(format string, args ...any) source.Problem {
-	return source.ProblemAt(v.file.path, v.at.Line, v.at.Column, format, args...)
+func (v value) problemf(format string, args ...any) diag.Problem {
+	return diag.ProblemAt(v.file.path, v.at.Line, v.at.Column, format, args...)
 }

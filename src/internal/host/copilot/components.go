@@ -2,10 +2,12 @@ package copilot
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/source"
@@ -37,7 +39,7 @@ func (r *reader) skillsAndCommands(plugins []scan.Bundle) (skills, commands []in
 func (r *reader) skillFiles(plugins []scan.Bundle) []scan.Found {
 	shared := r.Place(inventory.User, r.InHome(".agents"))
 	if r.Setting("COPILOT_HOME") != "" {
-		shared.Mark(inventory.Ignored, "Copilot CLI skips ~/.agents while COPILOT_HOME is set; link the skill into "+r.Display(scan.Under(r.home, "skills")))
+		shared.Mark(inventory.Ignored, diag.Fault{Cause: "Copilot CLI skips ~/.agents while COPILOT_HOME is set", Advice: "link the skill into " + r.Display(scan.Under(r.home, "skills"))})
 	}
 	folders := slices.Concat(r.projectPlaces(".github"), r.projectPlaces(".agents"), r.projectPlaces(".claude"), []scan.Place{r.Place(inventory.User, r.home), shared})
 	places := scan.Below(folders, "skills")
@@ -54,16 +56,16 @@ func (r *reader) skillFiles(plugins []scan.Bundle) []scan.Found {
 		if file.Depth() == 0 {
 			whole = file.Place.Source
 		} else if file.Place.Source == whole {
-			files[i].Ignore("Copilot CLI takes all of %s for one skill; move the SKILL.md there into a folder of its own", r.Display(whole))
+			files[i].Ignore(diag.Fault{Cause: fmt.Sprintf("Copilot CLI takes all of %s for one skill", r.Display(whole)), Advice: "move the SKILL.md there into a folder of its own"})
 		}
 	}
 	return files
 }
 
-func judgeSkill(file scan.Found, front source.Frontmatter) (name, fault string) {
+func judgeSkill(file scan.Found, front source.Frontmatter) (name string, fault diag.Fault) {
 	name = cmp.Or(front.Text("name"), file.Folder())
 	if !scan.Spelt(name, scan.Letters+scan.Digits+"-_.: ") || !scan.Spelt(name[:1], scan.Letters+scan.Digits) {
-		fault = "its name must start with an ASCII letter or digit, and may hold only those, spaces and - _ . :"
+		fault = diag.Fault{Cause: "its name must start with an ASCII letter or digit, and may hold only those, spaces and - _ . :"}
 	}
 	return scan.Dashed(name, " "), cmp.Or(scan.StrictHeaderFault(front), fault,
 		scan.TooLong("name", name, maxSkillName), scan.TooLong("description", front.Text("description"), maxSkillDescription))
@@ -77,13 +79,13 @@ func (r *reader) commandFiles(plugins []scan.Bundle) []scan.Found {
 	files := r.Find(places, ".md")
 	for i, file := range files {
 		if file.Depth() > 0 {
-			files[i].Ignore("Copilot CLI reads no commands from subfolders; move it up into %s", r.Display(file.Place.Source))
+			files[i].Ignore(diag.Fault{Cause: "Copilot CLI reads no commands from subfolders", Advice: fmt.Sprintf("move it up into %s", r.Display(file.Place.Source))})
 		}
 	}
 	return files
 }
 
-func judgeCommand(file scan.Found, front source.Frontmatter) (name, fault string) {
+func judgeCommand(file scan.Found, front source.Frontmatter) (name string, fault diag.Fault) {
 	if front.Form != source.Missing {
 		fault = scan.StrictHeaderFault(front)
 	}
@@ -112,7 +114,7 @@ func (r *reader) agents(plugins []scan.Bundle) []inventory.Component {
 		places = append(places, parts(b, "agents")...)
 	}
 	prefixes := scan.Prefixes(plugins)
-	agents := r.Markdown(r.Find(places, ".md"), func(file scan.Found, front source.Frontmatter) (name, fault string) {
+	agents := r.Markdown(r.Find(places, ".md"), func(file scan.Found, front source.Frontmatter) (name string, fault diag.Fault) {
 		name = cmp.Or(front.Text("name"), agentID(file.Path))
 		return prefixes[file.Place.Plugin] + name, cmp.Or(scan.StrictHeaderFault(front), scan.Lacks(front, "description"))
 	})

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/source"
@@ -27,7 +28,7 @@ func (r *reader) plugins() []scan.Bundle {
 			continue
 		}
 		if b.Name += "@" + marketplace; governed && !switches[b.Name].Exists() {
-			b.Mark(inventory.Disabled, "installed, but enabledPlugins does not list it; enable it with /plugin in Copilot CLI")
+			b.Mark(inventory.Disabled, diag.Fault{Cause: "installed, but enabledPlugins does not list it", Advice: "enable it with /plugin in Copilot CLI"})
 		}
 		listed = append(listed, b)
 	}
@@ -43,7 +44,7 @@ func (r *reader) plugins() []scan.Bundle {
 }
 
 func (r *reader) newBundle(name string, record source.Node) scan.Bundle {
-	return scan.Bundle{Plugin: inventory.Plugin{Item: r.Place(inventory.User, record.Path()).Holds(name, record.Path(), "")}}
+	return scan.Bundle{Plugin: inventory.Plugin{Item: r.Place(inventory.User, record.Path()).Holds(name, record.Path(), diag.Fault{})}}
 }
 
 // merged joins an object over all settings files, and reports whether any has it.

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
@@ -51,7 +52,7 @@ func (r *reader) noteUncertain(servers []inventory.Server) {
 			_, here := machine.Within(r.Dir, server.Source)
 			inherited[server.Name] = !here
 		} else if server.Scope == inventory.User && server.State == inventory.Shadowed && inherited[server.Name] {
-			servers[i].Reason += ", though a session started in this subfolder may run this one; rename one"
+			servers[i].Reason = diag.Fault{Cause: server.Reason.Cause + ", though a session started in this subfolder may run this one", Advice: "rename one"}
 		}
 	}
 }
@@ -61,7 +62,7 @@ func (r *reader) userEntries() source.Node {
 	root, err := scan.ReadObject(path, source.JSONC)
 	entries := root.Get("mcpServers")
 	if err == nil && !entries.IsObject() {
-		err = source.ProblemAt(path, 1, 1, `it has no "mcpServers" object; write it as {"mcpServers": {...}}`)
+		err = diag.ProblemAt(path, 1, 1, `it has no "mcpServers" object`).Advise(`write it as {"mcpServers": {...}}`)
 	}
 	r.noteRejected(path, err)
 	return entries
@@ -69,7 +70,7 @@ func (r *reader) userEntries() source.Node {
 
 func (r *reader) projectServers(at scan.Place) []inventory.Server {
 	if !r.trusts(at.Source) {
-		at.Mark(inventory.Pending, "Copilot CLI does not trust this folder yet; start it here and accept its trust prompt")
+		at.Mark(inventory.Pending, diag.Fault{Cause: "Copilot CLI does not trust this folder yet", Advice: "start it here and accept its trust prompt"})
 	}
 	var servers []inventory.Server
 	for _, name := range []string{".mcp.json", ".github/mcp.json"} {
@@ -79,17 +80,17 @@ func (r *reader) projectServers(at scan.Place) []inventory.Server {
 			r.noteRejected(path, err)
 		}
 		servers = append(servers, r.entries(at, scan.Unwrap(root), "")...)
-		if !source.Absent(err) {
-			at.State, at.Reason = inventory.Ignored, "Copilot CLI reads .github/mcp.json only where there is no .mcp.json; move the entry there"
+		if !diag.Absent(err) {
+			at.State, at.Reason = inventory.Ignored, diag.Fault{Cause: "Copilot CLI reads .github/mcp.json only where there is no .mcp.json", Advice: "move the entry there"}
 		}
 	}
 	return servers
 }
 
 func (r *reader) noteRejected(path string, err error) {
-	if err != nil && !source.Absent(err) {
-		problem := source.AsProblem(path, err)
-		problem.Message += " (Copilot CLI loads none of its servers)"
+	if err != nil && !diag.Absent(err) {
+		problem := diag.AsProblem(path, err)
+		problem.Effect = "Copilot CLI loads none of its servers"
 		r.Warn(problem)
 	}
 }
@@ -109,7 +110,7 @@ func (r *reader) pluginServers(b scan.Bundle) []inventory.Server {
 }
 
 func (r *reader) entries(at scan.Place, entries source.Node, pluginRoot string) []inventory.Server {
-	servers := r.Servers(at, entries, func(entry source.Member) (launch.Definition, string) {
+	servers := r.Servers(at, entries, func(entry source.Member) (launch.Definition, diag.Fault) {
 		d, fault := r.parse(entry.Fields())
 		if pluginRoot != "" {
 			d.Cwd = cmp.Or(d.Cwd, pluginRoot)
@@ -128,7 +129,7 @@ func (r *reader) entries(at scan.Place, entries source.Node, pluginRoot string) 
 // entryID tells one entry from another of its name.
 type entryID struct{ file, name string }
 
-func (r *reader) parse(fields map[string]source.Node) (d launch.Definition, fault string) {
+func (r *reader) parse(fields map[string]source.Node) (d launch.Definition, fault diag.Fault) {
 	switch kind := fields["type"].Text(); {
 	case kind == "local", kind == "stdio", kind == "" && (fields["command"].Exists() || !fields["url"].Exists()):
 		d, fault = scan.Stdio(fields)
@@ -138,10 +139,10 @@ func (r *reader) parse(fields map[string]source.Node) (d launch.Definition, faul
 	case kind == "sse":
 		d, fault = scan.Remote(fields, launch.SSE)
 	default:
-		fault = `its "type" is unknown; use local, stdio, http or sse`
+		fault = diag.Fault{Cause: `its "type" is unknown`, Advice: `use local, stdio, http or sse`}
 	}
 	if _, ok := fields["tools"].Strings(); !ok {
-		fault = cmp.Or(fault, `its "tools" must be an array of strings; write ["*"] for all`)
+		fault = cmp.Or(fault, diag.Fault{Cause: `its "tools" must be an array of strings`, Advice: `write ["*"] for all`})
 	}
 	// The bare name of a variable that is set stands for its value.
 	for key, value := range d.Env {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/source"
@@ -44,7 +45,7 @@ func (r *reader) skills(extensions []scan.Bundle) []inventory.Component {
 	return skills
 }
 
-func judgeSkill(file scan.Found, front source.Frontmatter) (name, fault string) {
+func judgeSkill(file scan.Found, front source.Frontmatter) (name string, fault diag.Fault) {
 	name = scan.Dashed(cmp.Or(front.Text("name"), file.Folder()), `:\/<>*?"|`)
 	if front.Form == source.Broken { // the host falls back on reading lines
 		return name, scan.MarkFault(front)
@@ -56,7 +57,7 @@ func (r *reader) agents(extensions []scan.Bundle) []inventory.Component {
 	files := r.Find(r.places(extensions, "agents", ".gemini"), ".md")
 	for i, file := range files {
 		if file.Depth() > 0 || file.Linked || strings.HasPrefix(file.Relative, "_") {
-			files[i].Ignore("Gemini CLI reads only plain files directly in its agents folder, whose names do not start with _")
+			files[i].Ignore(diag.Fault{Cause: "Gemini CLI reads only plain files directly in its agents folder, whose names do not start with _"})
 		}
 	}
 	agents := r.Markdown(files, judgeAgent)
@@ -67,7 +68,7 @@ func (r *reader) agents(extensions []scan.Bundle) []inventory.Component {
 		r.DisableIfFalse(agent, feature)
 		r.DisableIfFalse(agent, r.setting("agents", "overrides", agent.Name, "enabled"))
 		if agent.Scope == inventory.Project && accepted[agent.Name].Text() != digest(agent.Source) {
-			agent.Mark(inventory.Pending, "Gemini CLI asks before it uses a new or changed project agent; start it here and accept")
+			agent.Mark(inventory.Pending, diag.Fault{Cause: "Gemini CLI asks before it uses a new or changed project agent", Advice: "start it here and accept"})
 		}
 	}
 	r.Shadow(agents, "agent", map[string]inventory.Item{})
@@ -79,7 +80,7 @@ func digest(path string) string {
 	return fmt.Sprintf("%x", sha256.Sum256(raw))
 }
 
-func judgeAgent(file scan.Found, front source.Frontmatter) (name, fault string) {
+func judgeAgent(file scan.Found, front source.Frontmatter) (name string, fault diag.Fault) {
 	name = cmp.Or(front.Text("name"), file.Stem())
 	if front.Text("kind") == "remote" || front.Has("agent_card_url") {
 		return name, scan.Lacks(front, "name")
@@ -88,11 +89,11 @@ func judgeAgent(file scan.Found, front source.Frontmatter) (name, fault string) 
 	unknown := slices.DeleteFunc(front.Keys(), func(key string) bool { return slices.Contains(known, key) })
 	switch {
 	case !scan.Spelt(name, scan.LowerCase+scan.Digits+"-_"):
-		fault = "its name may hold only lower-case letters, digits, - and _; rename it"
+		fault = diag.Fault{Cause: "its name may hold only lower-case letters, digits, - and _", Advice: "rename it"}
 	case len(unknown) > 0:
-		fault = "Gemini CLI rejects keys that it does not know; remove " + text.Some(unknown, 3)
+		fault = diag.Fault{Cause: "Gemini CLI rejects keys that it does not know", Advice: "remove " + text.Some(unknown, 3)}
 	case front.Has("tools") && !front.IsList("tools"):
-		fault = "its tools must be a YAML list; write them as [a, b]"
+		fault = diag.Fault{Cause: "its tools must be a YAML list", Advice: "write them as [a, b]"}
 	}
 	return name, cmp.Or(scan.MarkFault(front), scan.StrictHeaderFault(front), scan.Lacks(front, "name", "description"), fault)
 }
@@ -130,13 +131,13 @@ func qualifier(command inventory.Item) string {
 
 func readCommand(file scan.Found) (inventory.Component, error) {
 	var command struct{ Prompt, Description string }
-	var fault string
+	var fault diag.Fault
 	if filepath.Ext(file.Path) == ".md" {
-		file.Ignore("Gemini CLI reads commands only as TOML; put the text under prompt in a .toml file")
+		file.Ignore(diag.Fault{Cause: "Gemini CLI reads commands only as TOML", Advice: "put the text under prompt in a .toml file"})
 	} else if _, _, err := source.StrictTOML(file.Path, &command); err != nil {
-		fault = source.AsProblem(file.Path, err).Message
+		fault = diag.AsProblem(file.Path, err).Explanation()
 	} else if command.Prompt == "" {
-		fault = "it has no prompt; add one"
+		fault = diag.Fault{Cause: "it has no prompt", Advice: "add one"}
 	}
 	about := inventory.About{Description: command.Description}
 	return inventory.Component{Item: file.Place.Holds(strings.ReplaceAll(file.Stem(), "/", ":"), file.Path, fault), About: about}, nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/source"
@@ -26,7 +27,7 @@ func (r *reader) extensions() []scan.Bundle {
 		b := r.readExtension(root)
 		if b.State == inventory.Active {
 			if named[b.Name] {
-				r.Stop(b.Source, b.Manifest.Get("name").Problemf("another extension has this name; remove one of them"))
+				r.Stop(b.Source, b.Manifest.Get("name").Problemf("another extension has this name").Advise("remove one of them"))
 			}
 			named[b.Name] = true
 		}
@@ -39,7 +40,7 @@ func (r *reader) extensions() []scan.Bundle {
 }
 
 func (r *reader) readExtension(root string) scan.Bundle {
-	b := scan.Bundle{Plugin: inventory.Plugin{Item: r.Place(inventory.User, root).Holds(filepath.Base(root), root, ""), Root: root}}
+	b := scan.Bundle{Plugin: inventory.Plugin{Item: r.Place(inventory.User, root).Holds(filepath.Base(root), root, diag.Fault{}), Root: root}}
 	origin, _ := scan.ReadObject(filepath.Join(root, ".gemini-extension-install.json"), source.Strict) // the host too goes on without it
 	if origin.Get("type").Text() == "link" {
 		b.Root = origin.Get("source").Text()
@@ -47,12 +48,12 @@ func (r *reader) readExtension(root string) scan.Bundle {
 	r.Open(&b, manifestName)
 	name := b.Manifest.Get("name").Text()
 	if b.Version == "" || !scan.Spelt(name, scan.Letters+scan.Digits+"-") {
-		b.Mark(inventory.Invalid, "it needs a "+manifestName+" with a version, and a name of letters, digits and dashes")
+		b.Mark(inventory.Invalid, diag.Fault{Cause: "it needs a " + manifestName + " with a version, and a name of letters, digits and dashes"})
 	} else {
 		b.Name = name
 	}
 	if forbidding := r.forbids(origin); forbidding.Exists() {
-		b.Mark(inventory.Blocked, "the security settings in "+r.Display(forbidding.Path())+" do not allow its source")
+		b.Mark(inventory.Blocked, diag.Fault{Cause: "the security settings in " + r.Display(forbidding.Path()) + " do not allow its source"})
 	}
 	return b
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
@@ -26,12 +27,12 @@ func (r *reader) servers(extensions []scan.Bundle) []inventory.Server {
 	var servers []inventory.Server
 	for _, l := range r.settings {
 		at := r.Place(l.Scope, l.Source)
-		servers = append(servers, r.Servers(at, l.root.Get("mcpServers"), func(entry source.Member) (launch.Definition, string) {
+		servers = append(servers, r.Servers(at, l.root.Get("mcpServers"), func(entry source.Member) (launch.Definition, diag.Fault) {
 			return r.parse(entry.Fields(), beneath[entry.Name])
 		})...)
 	}
 	for _, b := range extensions {
-		servers = append(servers, r.Servers(scan.PartOf(b.Plugin), b.Manifest.Get("mcpServers"), func(entry source.Member) (launch.Definition, string) {
+		servers = append(servers, r.Servers(scan.PartOf(b.Plugin), b.Manifest.Get("mcpServers"), func(entry source.Member) (launch.Definition, diag.Fault) {
 			return r.parse(nil, provided{entry.Node, b.Root})
 		})...)
 	}
@@ -49,10 +50,10 @@ func (r *reader) decide(servers []inventory.Server) {
 	for i := range servers {
 		server := &servers[i]
 		if len(allowed) > 0 && !slices.Contains(allowed, server.Name) {
-			server.Mark(inventory.Blocked, "mcp.allowed in "+allowlist+" does not list it")
+			server.Mark(inventory.Blocked, diag.Fault{Cause: "mcp.allowed in " + allowlist + " does not list it"})
 		}
 		if listing, found := excluded[server.Name]; found {
-			server.Mark(inventory.Blocked, "mcp.excluded in "+r.Display(listing.Path())+" lists it")
+			server.Mark(inventory.Blocked, diag.Fault{Cause: "mcp.excluded in " + r.Display(listing.Path()) + " lists it"})
 		}
 		r.DisableIfFalse(&server.Item, switches[fold(server.Name)].Get("enabled"))
 		server.Mark(r.project.State, r.project.Reason)
@@ -82,7 +83,7 @@ func (r *reader) misplacedServers() []inventory.Server {
 	for _, at := range r.projectFolders() {
 		if at.State == inventory.Ignored {
 			root, _ := scan.ReadObject(filepath.Join(at.Source, ".gemini", "settings.json"), source.JSONC) // no concern of the host's
-			servers = append(servers, r.Servers(at, root.Get("mcpServers"), func(entry source.Member) (launch.Definition, string) {
+			servers = append(servers, r.Servers(at, root.Get("mcpServers"), func(entry source.Member) (launch.Definition, diag.Fault) {
 				return r.parse(entry.Fields(), provided{})
 			})...)
 		}
@@ -97,7 +98,7 @@ type provided struct {
 	root  string
 }
 
-func (r *reader) parse(own map[string]source.Node, base provided) (d launch.Definition, fault string) {
+func (r *reader) parse(own map[string]source.Node, base provided) (d launch.Definition, fault diag.Fault) {
 	fields := base.entry.Fields()
 	maps.Copy(fields, own)
 	switch {
@@ -124,7 +125,7 @@ func (r *reader) parse(own map[string]source.Node, base provided) (d launch.Defi
 }
 
 // parseStdio lets an argument be a number: the host warns, but starts the server.
-func parseStdio(fields map[string]source.Node) (d launch.Definition, fault string) {
+func parseStdio(fields map[string]source.Node) (d launch.Definition, fault diag.Fault) {
 	args := fields["args"]
 	if args.IsArray() {
 		delete(fields, "args")

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
@@ -50,7 +51,7 @@ func (r *reader) readVital(path string) source.Node {
 	case !root.Exists():
 		err = scan.Blank(path)
 	case scan.HasMark(raw):
-		err = source.ProblemAt(path, 1, 1, "it starts with a byte-order mark; save it as UTF-8 without one")
+		err = diag.ProblemAt(path, 1, 1, "it starts with a byte-order mark").Advise("save it as UTF-8 without one")
 	}
 	r.Stop(path, err)
 	return root
@@ -72,13 +73,13 @@ func (r *reader) setting(keys ...string) source.Node { return scan.First(r.value
 func (r *reader) applyTrust(project *scan.Place) {
 	switch {
 	case r.Setting("GEMINI_RESTRICTED_MODE") == "true", r.Setting("GEMINI_CLI_TRUST_WORKSPACE") == "false":
-		project.Mark(inventory.Rejected, "GEMINI_CLI_TRUST_WORKSPACE or GEMINI_RESTRICTED_MODE makes this folder untrusted")
+		project.Mark(inventory.Rejected, diag.Fault{Cause: "GEMINI_CLI_TRUST_WORKSPACE or GEMINI_RESTRICTED_MODE makes this folder untrusted"})
 	case r.Setting("GEMINI_CLI_TRUST_WORKSPACE") == "true", scan.IsFalse(r.setting("security", "folderTrust", "enabled")):
 	default:
 		if rule := r.trustRule(); !rule.Exists() {
-			project.Mark(inventory.Pending, "Gemini CLI does not trust this folder yet; start it here and accept its trust prompt")
+			project.Mark(inventory.Pending, diag.Fault{Cause: "Gemini CLI does not trust this folder yet", Advice: "start it here and accept its trust prompt"})
 		} else if rule.Text() == "DO_NOT_TRUST" {
-			project.Mark(inventory.Rejected, r.Display(rule.Path())+" marks this folder as untrusted; change that with /permissions in Gemini CLI")
+			project.Mark(inventory.Rejected, diag.Fault{Cause: r.Display(rule.Path()) + " marks this folder as untrusted", Advice: "change that with /permissions in Gemini CLI"})
 		}
 	}
 }
@@ -94,7 +95,7 @@ func (r *reader) trustRule() source.Member {
 		case "TRUST_PARENT":
 			folder = filepath.Dir(filepath.Clean(folder))
 		default:
-			r.Stop(path, rule.Problemf("this trust level is unknown; use TRUST_FOLDER, TRUST_PARENT or DO_NOT_TRUST"))
+			r.Stop(path, rule.Problemf("this trust level is unknown").Advise("use TRUST_FOLDER, TRUST_PARENT or DO_NOT_TRUST"))
 			continue
 		}
 		if len(rule.Name) > len(longest.Name) && r.Covers(folder, r.Dir) {
@@ -111,7 +112,7 @@ func (r *reader) projectFolders() []scan.Place {
 	for _, dir := range r.Chain() {
 		at := r.project
 		if dir != r.Dir {
-			at.Source, at.State, at.Reason = dir, inventory.Ignored, "Gemini CLI reads only the folder that it starts in; start it in "+dir
+			at.Source, at.State, at.Reason = dir, inventory.Ignored, diag.Fault{Cause: "Gemini CLI reads only the folder that it starts in", Advice: "start it in " + dir}
 		}
 		if !machine.SameFile(dir, userFolder(r.Machine)) {
 			places = append(places, at)

@@ -27,7 +27,7 @@ func Loads(ts *testscript.TestScript, host string) inventory.Loadout {
 	var out strings.Builder
 	row := func(kind string, item inventory.Item, details string) {
 		fmt.Fprintln(&out, strings.TrimSpace(fmt.Sprintf("%s %s: %s, %s, %s%s", kind, item.Name, item.State, item.Scope, item.Source, details)))
-		if item.Reason != "" {
+		if item.Reason.Found() {
 			fmt.Fprintln(&out, "   ", item.Reason)
 		}
 	}
@@ -46,7 +46,7 @@ func Loads(ts *testscript.TestScript, host string) inventory.Loadout {
 		}
 	}
 	for _, warning := range loadout.Warnings {
-		fmt.Fprintf(&out, "warning %s: %s\n", warning.Source, warning.Message)
+		fmt.Fprintf(&out, "warning %s: %s\n", warning.Source, warning.Fault)
 	}
 	fmt.Fprint(ts.Stdout(), filepath.ToSlash(strings.ReplaceAll(out.String(), work+string(filepath.Separator), "")))
 	return loadout

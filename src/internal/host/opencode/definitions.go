@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/source"
@@ -13,7 +14,7 @@ import (
 // definitions returns the agents or the commands, strongest first, from
 // Markdown files and from the config key of that kind. schema says what in a
 // file's frontmatter would stop the host.
-func (r *reader) definitions(kind string, schema func(source.Frontmatter) string) []inventory.Component {
+func (r *reader) definitions(kind string, schema func(source.Frontmatter) diag.Fault) []inventory.Component {
 	var found []inventory.Component
 	switches := map[string]source.Node{}
 	for _, l := range slices.Backward(r.layers) {
@@ -27,7 +28,7 @@ func (r *reader) definitions(kind string, schema func(source.Frontmatter) string
 			}
 			// Any other entry only adjusts one that is defined elsewhere.
 			if scan.First(fields["description"], fields["prompt"], fields["system"], fields["template"]).Exists() {
-				found = append(found, inventory.Component{Item: l.Holds(entry.Name, l.Source, ""), About: inventory.About{Description: fields["description"].Text()}})
+				found = append(found, inventory.Component{Item: l.Holds(entry.Name, l.Source, diag.Fault{}), About: inventory.About{Description: fields["description"].Text()}})
 			}
 		}
 	}
@@ -40,11 +41,11 @@ func (r *reader) definitions(kind string, schema func(source.Frontmatter) string
 	return found
 }
 
-func (r *reader) readDefinition(file scan.Found, schema func(source.Frontmatter) string) (inventory.Component, error) {
+func (r *reader) readDefinition(file scan.Found, schema func(source.Frontmatter) diag.Fault) (inventory.Component, error) {
 	front, err := source.ReadFrontmatter(file.Path)
 	fault := schema(front)
-	if fault != "" {
-		r.reject(file.Place, source.Problemf(file.Path, "%s", fault))
+	if fault.Found() {
+		r.reject(file.Place, diag.Problemf(file.Path, "").With(fault))
 	}
 	if front.Form == source.Broken {
 		fault = scan.HeaderFault(front)
@@ -53,31 +54,31 @@ func (r *reader) readDefinition(file scan.Found, schema func(source.Frontmatter)
 	tools := front.Section("tools")
 	component.Tools = slices.DeleteFunc(tools.Keys(), func(tool string) bool { return tools.Text(tool) != "true" })
 	if front.Text("disable") == "true" {
-		component.Mark(inventory.Disabled, "its frontmatter has disable: true")
+		component.Mark(inventory.Disabled, diag.Fault{Cause: "its frontmatter has disable: true"})
 	}
 	return component, err
 }
 
 // agentSchema catches what an agent copied from Claude Code gets wrong.
-func agentSchema(front source.Frontmatter) string {
+func agentSchema(front source.Frontmatter) diag.Fault {
 	colour, isHex := strings.CutPrefix(front.Text("color"), "#")
 	isHex = isHex && len(colour) == 6 && scan.Spelt(strings.ToLower(colour), scan.Digits+"abcdef")
 	switch {
 	case front.Has("tools") && !front.IsSection("tools"):
-		return "its tools must map each name to true or false; rewrite them so, or remove the key"
+		return diag.Fault{Cause: "its tools must map each name to true or false", Advice: "rewrite them so, or remove the key"}
 	case front.Has("color") && !isHex && !slices.Contains(strings.Fields("primary secondary accent success warning error info"), colour):
-		return `its color must be like "#44BA81", or a theme colour such as accent; change or remove it`
+		return diag.Fault{Cause: `its color must be like "#44BA81", or a theme colour such as accent`, Advice: `change or remove it`}
 	case front.Has("mode") && !slices.Contains([]string{"subagent", "primary", "all"}, front.Text("mode")):
-		return "its mode is unknown; use subagent, primary or all"
+		return diag.Fault{Cause: "its mode is unknown", Advice: "use subagent, primary or all"}
 	}
 	return commandSchema(front)
 }
 
-func commandSchema(front source.Frontmatter) string {
+func commandSchema(front source.Frontmatter) diag.Fault {
 	for _, key := range []string{"description", "model"} {
 		if front.IsList(key) || front.IsSection(key) {
-			return "its " + key + " must be text; put quotes around it"
+			return diag.Fault{Cause: "its " + key + " must be text", Advice: "put quotes around it"}
 		}
 	}
-	return ""
+	return diag.Fault{}
 }

@@ -118,7 +118,7 @@ func (r *reader) checkFileReferences(at scan.Place, value source.Node) {
 		return
 	}
 	if _, paths := r.anchored(value); slices.ContainsFunc(paths, func(path string) bool { return !scan.Exists(path) }) {
-		r.reject(at, value.Problemf("a {file:…} here names a file that does not exist; create it, or correct the path"))
+		r.reject(at, value.Problemf("a {file:…} here names a file that does not exist").Advise("create it, or correct the path"))
 	}
 	for _, item := range value.Items() {
 		r.checkFileReferences(at, item)

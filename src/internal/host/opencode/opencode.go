@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"strings"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
@@ -39,7 +40,7 @@ func Read(m machine.Machine) inventory.Loadout {
 func (r *reader) disableBy(at *scan.Place, variables ...string) {
 	for _, name := range variables {
 		if value := strings.ToLower(r.Setting(name)); value == "1" || value == "true" {
-			at.Mark(inventory.Disabled, name+" is set")
+			at.Mark(inventory.Disabled, diag.Fault{Cause: name + " is set"})
 		}
 	}
 }

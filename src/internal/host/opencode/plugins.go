@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/pkgref"
@@ -21,15 +22,15 @@ func (r *reader) plugins() []inventory.Plugin {
 		for _, at := range l.folders("plugin") {
 			for _, entry := range r.List(at.Source) {
 				if extension := filepath.Ext(entry.Name()); extension == ".js" || extension == ".ts" {
-					plugins = append(plugins, inventory.Plugin{Item: at.Holds(entry.Name(), filepath.Join(at.Source, entry.Name()), "")})
+					plugins = append(plugins, inventory.Plugin{Item: at.Holds(entry.Name(), filepath.Join(at.Source, entry.Name()), diag.Fault{})})
 				}
 			}
 		}
 		for _, spec := range l.config.Get("plugin").Items() {
 			name, version := pluginName(scan.First(scan.OneOrMany(spec)...))
-			plugin := inventory.Plugin{Item: l.Holds(name, l.Source, ""), Version: version}
+			plugin := inventory.Plugin{Item: l.Holds(name, l.Source, diag.Fault{}), Version: version}
 			if taken[name] {
-				plugin.Mark(inventory.Shadowed, "a stronger config names this package too")
+				plugin.Mark(inventory.Shadowed, diag.Fault{Cause: "a stronger config names this package too"})
 			}
 			taken[name] = taken[name] || plugin.State == inventory.Active
 			plugins = append(plugins, plugin)

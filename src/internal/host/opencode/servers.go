@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
@@ -16,7 +17,7 @@ import (
 type part struct {
 	at     scan.Place
 	entry  source.Member
-	fault  string      // why it is not a whole entry
+	fault  diag.Fault  // why it is not a whole entry
 	toggle source.Node // what decides whether it is on, if anything does
 	off    bool
 }
@@ -33,7 +34,7 @@ func (r *reader) servers() []inventory.Server {
 				unused = append(unused, r.newServer(p, []part{p}))
 			}
 		}
-		l.State, l.Reason = inventory.Ignored, `OpenCode reads "mcp", not "mcpServers", and its entries differ; add the server with `+"`opencode mcp add`"
+		l.State, l.Reason = inventory.Ignored, diag.Fault{Cause: `OpenCode reads "mcp", not "mcpServers", and its entries differ`, Advice: `add the server with ` + "`opencode mcp add`"}
 		unused = append(unused, r.Servers(l.Place, l.config.Get("mcpServers"), foreignEntry)...)
 	}
 	var servers []inventory.Server
@@ -43,7 +44,7 @@ func (r *reader) servers() []inventory.Server {
 	return append(servers, unused...)
 }
 
-func foreignEntry(entry source.Member) (launch.Definition, string) {
+func foreignEntry(entry source.Member) (launch.Definition, diag.Fault) {
 	if entry.Get("url").Exists() {
 		return scan.Remote(entry.Fields(), launch.HTTP)
 	}
@@ -55,7 +56,7 @@ func foreignEntry(entry source.Member) (launch.Definition, string) {
 func (r *reader) parts(l layer) []part {
 	mcp := l.config.Get("mcp")
 	if mcp.Exists() && !mcp.IsObject() {
-		r.reject(l.Place, mcp.Problemf(`"mcp" must be an object of servers by name; write it as {"name": {...}}`))
+		r.reject(l.Place, mcp.Problemf(`"mcp" must be an object of servers by name`).Advise(`write it as {"name": {...}}`))
 	}
 	var parts []part
 	var newer []source.Member
@@ -69,7 +70,7 @@ func (r *reader) parts(l layer) []part {
 		case isGroup && entry.Name == "timeout":
 			continue
 		case !p.valid():
-			r.reject(l.Place, entry.Problemf("server %q: %s", text.Name(entry.Name), p.fault))
+			r.reject(l.Place, entry.Problemf("server %q:", text.Name(entry.Name)).With(p.fault).About(entry.Name))
 		}
 		parts = append(parts, p)
 	}
@@ -80,7 +81,7 @@ func (r *reader) parts(l layer) []part {
 		case !p.valid():
 			p.at.Mark(inventory.Invalid, p.fault)
 		case older[entry.Name].Exists():
-			p.at.Mark(inventory.Shadowed, `the entry of this name directly under "mcp" is used instead`)
+			p.at.Mark(inventory.Shadowed, diag.Fault{Cause: `the entry of this name directly under "mcp" is used instead`})
 		case !p.toggle.Exists():
 			p.toggle = entry.Node // this form is on unless it says otherwise
 		}
@@ -94,29 +95,29 @@ func newPart(at scan.Place, entry source.Member) part {
 	p := part{at: at, entry: entry, fault: check(fields)}
 	if on, isBool := fields["enabled"].Bool(); isBool {
 		p.toggle, p.off = fields["enabled"], !on
-	} else if off, isBool := fields["disabled"].Bool(); isBool && p.fault == "" {
+	} else if off, isBool := fields["disabled"].Bool(); isBool && !p.fault.Found() {
 		p.toggle, p.off = fields["disabled"], off
 	}
 	return p
 }
 
-func (p part) valid() bool { return p.fault == "" || p.toggle.Exists() }
+func (p part) valid() bool { return !p.fault.Found() || p.toggle.Exists() }
 
-func check(fields map[string]source.Node) (fault string) {
+func check(fields map[string]source.Node) (fault diag.Fault) {
 	_, commandOK := fields["command"].Strings()
 	_, environmentOK := fields["environment"].StringMap()
 	_, enabledOK := fields["enabled"].Bool()
 	switch kind := fields["type"].Text(); {
 	case fields["enabled"].Exists() && !enabledOK:
-		return `its "enabled" must be true or false; remove the quotes`
+		return diag.Fault{Cause: `its "enabled" must be true or false`, Advice: `remove the quotes`}
 	case kind == "remote":
 		_, fault = scan.Remote(fields, launch.HTTP)
 	case kind != "local":
-		return `its "type" must be "local" or "remote"; give it one, with a "command" array or a "url"`
+		return diag.Fault{Cause: `its "type" must be "local" or "remote"`, Advice: `give it one, with a "command" array or a "url"`}
 	case !fields["command"].Exists() || !commandOK:
-		return `its "command" must be an array of strings; write the program and its arguments as ["a", "b"]`
+		return diag.Fault{Cause: `its "command" must be an array of strings`, Advice: `write the program and its arguments as ["a", "b"]`}
 	case !environmentOK:
-		return `its "environment" must be an object of strings; put quotes around each value`
+		return diag.Fault{Cause: `its "environment" must be an object of strings`, Advice: `put quotes around each value`}
 	}
 	return fault
 }
@@ -124,7 +125,7 @@ func check(fields map[string]source.Node) (fault string) {
 // merge returns the server that the parts make, and the whole entries that it
 // overrides.
 func (r *reader) merge(parts []part) []inventory.Server {
-	whole := scan.Reversed(slices.DeleteFunc(slices.Clone(parts), func(p part) bool { return p.fault != "" }))
+	whole := scan.Reversed(slices.DeleteFunc(slices.Clone(parts), func(p part) bool { return p.fault.Found() }))
 	if len(whole) == 0 {
 		return []inventory.Server{r.newServer(parts[len(parts)-1], parts)}
 	}
@@ -137,7 +138,7 @@ func (r *reader) merge(parts []part) []inventory.Server {
 }
 
 func (r *reader) newServer(owner part, parts []part) inventory.Server {
-	item := owner.at.Holds(owner.entry.Name, owner.entry.Path(), "")
+	item := owner.at.Holds(owner.entry.Name, owner.entry.Path(), diag.Fault{})
 	for _, p := range slices.Backward(parts) {
 		if p.off {
 			item.Mark(inventory.Disabled, r.SwitchedOff(p.toggle))
@@ -146,7 +147,7 @@ func (r *reader) newServer(owner part, parts []part) inventory.Server {
 			break
 		}
 	}
-	if owner.fault != "" {
+	if owner.fault.Found() {
 		item.Mark(inventory.Invalid, owner.fault)
 	}
 	return inventory.NewServer(item, owner.entry.Line(), launch.New(r.definition(owner.entry.Get("type").Text(), parts)))
@@ -156,7 +157,7 @@ func (r *reader) definition(kind string, parts []part) launch.Definition {
 	d := launch.Definition{Dialect: launch.Tagged, Env: map[string]string{}, Headers: map[string]string{}}
 	for _, p := range parts {
 		switch fields := p.entry.Fields(); {
-		case p.fault != "" || fields["type"].Text() != kind:
+		case p.fault.Found() || fields["type"].Text() != kind:
 		case kind == "remote":
 			d.Transport, d.URL = launch.HTTP, r.text(fields["url"])
 			r.addAll(d.Headers, fields["headers"])

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/source"
@@ -14,7 +15,7 @@ import (
 func (r *reader) skills() []inventory.Component {
 	own := scan.Reversed(slices.Concat(r.folders("skill"), r.skillPaths()))
 	files := slices.Concat(r.Skills(scan.Reach{Nested: true}, own...), r.Skills(scan.Reach{Nested: true, Hidden: true}, r.borrowedPlaces()...))
-	skills := r.Markdown(files, func(file scan.Found, front source.Frontmatter) (name, fault string) {
+	skills := r.Markdown(files, func(file scan.Found, front source.Frontmatter) (name string, fault diag.Fault) {
 		return cmp.Or(front.Text("name"), file.Folder()), cmp.Or(scan.HeaderFault(front), scan.Lacks(front, "name"))
 	})
 	r.Shadow(skills, "skill", map[string]inventory.Item{})
@@ -22,13 +23,13 @@ func (r *reader) skills() []inventory.Component {
 	for i := range skills {
 		skill := &skills[i]
 		if skill.State == inventory.Shadowed {
-			skill.Reason += ", though OpenCode may pick either; rename one"
+			skill.Reason = diag.Fault{Cause: skill.Reason.Cause + ", though OpenCode may pick either", Advice: "rename one"}
 		}
 		if verdict := lastMatch(rules, skill.Name); verdict.Text() == "deny" || scan.IsFalse(verdict) {
 			skill.Mark(inventory.Disabled, r.SwitchedOff(verdict))
 		}
 		if skill.State == inventory.Active && skill.Description == "" {
-			r.Warn(source.Problemf(skill.Source, "it has no description, so OpenCode does not offer it to the model; add one"))
+			r.Warn(diag.Problemf(skill.Source, "it has no description, so OpenCode does not offer it to the model").Advise("add one"))
 		}
 	}
 	return skills

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/source"
 )
@@ -24,7 +25,7 @@ func (f Found) Folder() string { return filepath.Base(filepath.Dir(f.Path)) }
 
 // Judge gives the name under which a host loads a Markdown file, and what is
 // wrong with it if the host does not.
-type Judge func(Found, source.Frontmatter) (name, fault string)
+type Judge func(Found, source.Frontmatter) (name string, fault diag.Fault)
 
 // Reach is how far into a folder of skills a host looks.
 type Reach struct {
@@ -45,9 +46,9 @@ func (s *Survey) Skills(reach Reach, places ...Place) []Found {
 		for _, file := range s.walk(at.Source, func(name string) bool { return name == SkillFile }, enter) {
 			skill := Found{at, file}
 			if !reach.Hidden && isHidden(file.Relative) {
-				skill.Ignore("%s skips folders whose name starts with a dot; rename the folder", s.Host.Title())
+				skill.Ignore(diag.Fault{Cause: fmt.Sprintf("%s skips folders whose name starts with a dot", s.Host.Title()), Advice: "rename the folder"})
 			} else if reach.Depth > 0 && file.Depth() > reach.Depth {
-				skill.Ignore("it lies deeper than %s looks; move it up into %s", s.Host.Title(), s.Display(at.Source))
+				skill.Ignore(diag.Fault{Cause: fmt.Sprintf("it lies deeper than %s looks", s.Host.Title()), Advice: fmt.Sprintf("move it up into %s", s.Display(at.Source))})
 			}
 			found = append(found, skill)
 		}
@@ -74,9 +75,7 @@ func (s *Survey) Find(places []Place, extensions ...string) []Found {
 }
 
 // Ignore records that the host does not look at the file.
-func (f *Found) Ignore(format string, args ...any) {
-	f.Place.State, f.Place.Reason = inventory.Ignored, fmt.Sprintf(format, args...)
-}
+func (f *Found) Ignore(reason diag.Fault) { f.Place.State, f.Place.Reason = inventory.Ignored, reason }
 
 // Markdown reads the frontmatter of each file.
 func (s *Survey) Markdown(files []Found, judge Judge) []inventory.Component {

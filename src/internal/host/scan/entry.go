@@ -1,38 +1,39 @@
 package scan
 
 import (
+	"capscout/src/internal/diag"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/source"
 )
 
 // Stdio reads the command, args and env of a JSON entry, as far as it can, and
 // says what is wrong with them.
-func Stdio(fields map[string]source.Node) (d launch.Definition, fault string) {
+func Stdio(fields map[string]source.Node) (d launch.Definition, fault diag.Fault) {
 	var argsOK, envOK bool
 	d.Transport, d.Command = launch.Stdio, fields["command"].Text()
 	d.Args, argsOK = fields["args"].Strings()
 	d.Env, envOK = fields["env"].StringMap()
 	switch {
 	case d.Command == "":
-		fault = `its "command" is missing or is not a string; name the program to run`
+		fault = diag.Fault{Cause: `its "command" is missing or is not a string`, Advice: `name the program to run`}
 	case !argsOK:
-		fault = `its "args" must be an array of strings; write them as ["a", "b"]`
+		fault = diag.Fault{Cause: `its "args" must be an array of strings`, Advice: `write them as ["a", "b"]`}
 	case !envOK:
-		fault = `its "env" must be an object of strings; put quotes around each value`
+		fault = diag.Fault{Cause: `its "env" must be an object of strings`, Advice: `put quotes around each value`}
 	}
 	return d, fault
 }
 
 // Remote is Stdio for an entry's url and headers.
-func Remote(fields map[string]source.Node, transport launch.Transport) (d launch.Definition, fault string) {
+func Remote(fields map[string]source.Node, transport launch.Transport) (d launch.Definition, fault diag.Fault) {
 	var headersOK bool
 	d.Transport, d.URL = transport, fields["url"].Text()
 	d.Headers, headersOK = fields["headers"].StringMap()
 	switch {
 	case !fields["url"].IsString():
-		fault = `its "url" is missing or is not a string; give the server's address`
+		fault = diag.Fault{Cause: `its "url" is missing or is not a string`, Advice: `give the server's address`}
 	case !headersOK:
-		fault = `its "headers" must be an object of strings; put quotes around each value`
+		fault = diag.Fault{Cause: `its "headers" must be an object of strings`, Advice: `put quotes around each value`}
 	}
 	return d, fault
 }

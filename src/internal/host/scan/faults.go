@@ -4,53 +4,54 @@ import (
 	"fmt"
 	"unicode/utf8"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/source"
 )
 
 // HeaderFault says why a header is missing or unreadable, if it is.
-func HeaderFault(front source.Frontmatter) string {
+func HeaderFault(front source.Frontmatter) diag.Fault {
 	switch {
 	case front.UTF16:
-		return "it is saved as UTF-16; save it as UTF-8"
+		return diag.Fault{Cause: "it is saved as UTF-16", Advice: "save it as UTF-8"}
 	case front.Form == source.Missing:
-		return "it has no frontmatter; open the file with a name and a description between two --- lines"
+		return diag.Fault{Cause: "it has no frontmatter", Advice: "open the file with a name and a description between two --- lines"}
 	case front.Form == source.Broken:
-		return "its frontmatter is not YAML; check its quotes, brackets and indentation"
+		return diag.Fault{Cause: "its frontmatter is not YAML", Advice: "check its quotes, brackets and indentation"}
 	}
-	return ""
+	return diag.Fault{}
 }
 
 // StrictHeaderFault is HeaderFault for a host that repairs no YAML.
-func StrictHeaderFault(front source.Frontmatter) string {
+func StrictHeaderFault(front source.Frontmatter) diag.Fault {
 	if front.Form == source.Loose {
-		return "its frontmatter is not strict YAML; put quotes around values that hold a colon"
+		return diag.Fault{Cause: "its frontmatter is not strict YAML", Advice: "put quotes around values that hold a colon"}
 	}
 	return HeaderFault(front)
 }
 
 // Lacks says which of the keys a header lacks first, if any.
-func Lacks(front source.Frontmatter, keys ...string) string {
+func Lacks(front source.Frontmatter, keys ...string) diag.Fault {
 	for _, key := range keys {
 		if front.Text(key) == "" {
-			return "its frontmatter has no " + key + "; add one"
+			return diag.Fault{Cause: "its frontmatter has no " + key, Advice: "add one"}
 		}
 	}
-	return ""
+	return diag.Fault{}
 }
 
 // MarkFault is the fault of a file with a byte-order mark, for a host that
 // takes the mark for text.
-func MarkFault(front source.Frontmatter) string {
+func MarkFault(front source.Frontmatter) diag.Fault {
 	if front.Marked {
-		return "a byte-order mark hides its frontmatter; save it as UTF-8 without one"
+		return diag.Fault{Cause: "a byte-order mark hides its frontmatter", Advice: "save it as UTF-8 without one"}
 	}
-	return ""
+	return diag.Fault{}
 }
 
 // TooLong says so if a field's value is longer than a host allows.
-func TooLong(key, value string, limit int) string {
+func TooLong(key, value string, limit int) diag.Fault {
 	if utf8.RuneCountInString(value) > limit {
-		return fmt.Sprintf("its %s is longer than %d characters; shorten it", key, limit)
+		return diag.Fault{Cause: fmt.Sprintf("its %s is longer than %d characters", key, limit), Advice: "shorten it"}
 	}
-	return ""
+	return diag.Fault{}
 }

@@ -5,7 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"capscout/src/internal/source"
+	"capscout/src/internal/diag"
 )
 
 // Under joins parts to dir, and is empty, which no file is called, when dir is.
@@ -36,7 +36,7 @@ func (r *Reader) IsFolder(path string, entry os.DirEntry) bool {
 	}
 	info, err := os.Stat(path)
 	if err != nil {
-		r.Warn(source.Problemf(path, "is a link that leads nowhere; mend or remove it"))
+		r.Warn(diag.Problemf(path, "is a link that leads nowhere").Advise("mend or remove it"))
 	}
 	return err == nil && info.IsDir()
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/source"
 )
@@ -19,16 +20,16 @@ type Bundle struct {
 // there is one.
 func (s *Survey) Open(b *Bundle, manifests ...string) bool {
 	if !Exists(b.Root) {
-		b.Mark(inventory.Invalid, "its folder is missing; install the plugin again")
+		b.Mark(inventory.Invalid, diag.Fault{Cause: "its folder is missing", Advice: "install the plugin again"})
 	}
 	for _, name := range manifests {
 		path := Under(b.Root, name)
 		manifest, err := ReadObject(path, source.Strict)
-		if source.Absent(err) {
+		if diag.Absent(err) {
 			continue
 		}
 		if !s.Note(path, err) {
-			b.Mark(inventory.Invalid, "its manifest cannot be read; mend it, or install the plugin again")
+			b.Mark(inventory.Invalid, diag.Fault{Cause: "its manifest cannot be read", Advice: "mend it, or install the plugin again"})
 		}
 		b.Source, b.Manifest = path, manifest
 		b.Version, b.Description = cmp.Or(manifest.Get("version").Text(), b.Version), manifest.Get("description").Text()

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/source"
 )
@@ -23,14 +24,14 @@ func ReadObject(path string, syntax source.Syntax) (source.Node, error) {
 // AsObject refuses a parsed file that holds anything but an object.
 func AsObject(root source.Node, err error) (source.Node, error) {
 	if root.Exists() && !root.IsObject() {
-		return source.Node{}, root.Problemf("it must hold a JSON object; put its settings between { and }")
+		return source.Node{}, root.Problemf("it must hold a JSON object").Advise("put its settings between { and }")
 	}
 	return root, err
 }
 
 // Blank is the fault of an empty file, for a host that does not accept one.
 func Blank(path string) error {
-	return source.ProblemAt(path, 1, 1, "it is blank; write {} in it, or remove it")
+	return diag.ProblemAt(path, 1, 1, "it is blank").Advise("write {} in it, or remove it")
 }
 
 // HasMark reports whether a file starts with UTF-8's byte-order mark.
@@ -53,8 +54,8 @@ func IsFalse(value source.Node) bool {
 }
 
 // SwitchedOff is the reason given to an item that a setting disables.
-func (r *Reader) SwitchedOff(setting Setting) string {
-	return fmt.Sprintf("line %d of %s switches it off", setting.Line(), r.Display(setting.Path()))
+func (r *Reader) SwitchedOff(setting Setting) diag.Fault {
+	return diag.Fault{Cause: fmt.Sprintf("line %d of %s switches it off", setting.Line(), r.Display(setting.Path()))}
 }
 
 // Setting is a value in a config file.

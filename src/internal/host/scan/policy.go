@@ -3,6 +3,7 @@ package scan
 import (
 	"slices"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/source"
@@ -44,10 +45,10 @@ func (r *Reader) Enforce(p Policy, server *inventory.Server) {
 			rule.url != "" && server.Launch.URLMatches(r, rule.url)
 	}
 	if i := slices.IndexFunc(p.denied, matches); i >= 0 {
-		server.Mark(inventory.Blocked, "deniedMcpServers in "+r.Display(p.denied[i].file)+" matches it")
+		server.Mark(inventory.Blocked, diag.Fault{Cause: "deniedMcpServers in " + r.Display(p.denied[i].file) + " matches it"})
 	}
 	if p.allowlist != "" && !slices.ContainsFunc(p.allowing(server.Transport), matches) {
-		server.Mark(inventory.Blocked, "allowedMcpServers in "+r.Display(p.allowlist)+" does not match it")
+		server.Mark(inventory.Blocked, diag.Fault{Cause: "allowedMcpServers in " + r.Display(p.allowlist) + " does not match it"})
 	}
 }
 

@@ -11,9 +11,9 @@ import (
 	"slices"
 	"sync"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
-	"capscout/src/internal/source"
 )
 
 // Reader is one look at a host's files. Its methods may run in parallel.
@@ -21,7 +21,7 @@ type Reader struct {
 	machine.Machine
 
 	mutex    sync.Mutex
-	warnings source.Problems
+	warnings diag.Problems
 	watched  []string
 }
 
@@ -37,7 +37,7 @@ func (r *Reader) Note(path string, err error) bool {
 }
 
 // Warn keeps warnings.
-func (r *Reader) Warn(problems ...source.Problem) {
+func (r *Reader) Warn(problems ...diag.Problem) {
 	for _, problem := range problems {
 		r.Note(problem.Source, problem)
 	}
@@ -56,8 +56,8 @@ func (r *Reader) Watch(path string) string {
 // Finish adds the warnings and the watched files to a loadout, in an order
 // that does not depend on which read ended first.
 func (r *Reader) Finish(loadout inventory.Loadout) inventory.Loadout {
-	slices.SortFunc(r.warnings, func(a, b source.Problem) int {
-		return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Message, b.Message))
+	slices.SortFunc(r.warnings, func(a, b diag.Problem) int {
+		return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Fault.Cause, b.Fault.Cause))
 	})
 	slices.Sort(r.watched)
 	loadout.Warnings, loadout.Watch = slices.Compact(r.warnings), slices.Compact(r.watched)
@@ -65,8 +65,8 @@ func (r *Reader) Finish(loadout inventory.Loadout) inventory.Loadout {
 }
 
 // Outranks is the reason given to an item that winner shadows.
-func (r *Reader) Outranks(winner inventory.Item, noun string) string {
-	return fmt.Sprintf("the %s %s of this name in %s is used instead", winner.Scope, noun, r.Display(winner.Source))
+func (r *Reader) Outranks(winner inventory.Item, noun string) diag.Fault {
+	return diag.Fault{Cause: fmt.Sprintf("the %s %s of this name in %s is used instead", winner.Scope, noun, r.Display(winner.Source))}
 }
 
 // Shadow lets the first active component of each name hide the later ones.

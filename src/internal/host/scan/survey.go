@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
@@ -26,11 +27,11 @@ func NewSurvey(m machine.Machine, host machine.Host) *Survey {
 
 // Stop notes a fault with which the host refuses to start.
 func (s *Survey) Stop(path string, err error) {
-	if err == nil || source.Absent(err) {
+	if err == nil || diag.Absent(err) {
 		return
 	}
-	problem := source.AsProblem(path, err)
-	problem.Message += " (" + s.Host.Title() + " does not start until this is fixed)"
+	problem := diag.AsProblem(path, err)
+	problem.Effect = s.Host.Title() + " does not start until this is fixed"
 	s.Warn(problem)
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -43,7 +44,7 @@ func (s *Survey) Done(loadout inventory.Loadout) inventory.Loadout {
 	if s.stoppedBy == "" {
 		return s.Finish(loadout)
 	}
-	reason := s.Host.Title() + " does not start until " + s.Display(s.stoppedBy) + " is fixed"
+	reason := diag.Fault{Cause: s.Host.Title() + " does not start until " + s.Display(s.stoppedBy) + " is fixed"}
 	stop := func(item *inventory.Item) {
 		if item.State.Usable() {
 			item.State, item.Reason = inventory.Invalid, reason
@@ -83,7 +84,7 @@ func PartOf(plugin inventory.Plugin, parts ...string) Place {
 func Adopt(plugin inventory.Plugin, item *inventory.Item) {
 	item.Plugin = plugin.Name
 	if plugin.State != inventory.Active {
-		item.State, item.Reason = plugin.State, "its plugin "+text.Name(plugin.Name)+" is "+string(plugin.State)
+		item.State, item.Reason = plugin.State, diag.Fault{Cause: "its plugin " + text.Name(plugin.Name) + " is " + string(plugin.State)}
 	}
 }
 
@@ -95,10 +96,10 @@ func (p Place) Below(parts ...string) Place {
 
 // Holds returns an item found here. Its own fault, if it has one, is the first
 // thing to mend, so that is its reason.
-func (p Place) Holds(name, path, fault string) inventory.Item {
+func (p Place) Holds(name, path string, fault diag.Fault) inventory.Item {
 	item := p.Item
 	item.Name, item.Source = name, path
-	if fault != "" && item.State.Usable() {
+	if fault.Found() && item.State.Usable() {
 		item.State, item.Reason = inventory.Invalid, fault
 	}
 	return item
@@ -106,13 +107,13 @@ func (p Place) Holds(name, path, fault string) inventory.Item {
 
 // Servers reads an object of entries by name, for a host that skips a faulty
 // entry and loads the rest.
-func (s *Survey) Servers(at Place, entries source.Node, parse func(source.Member) (d launch.Definition, fault string)) []inventory.Server {
+func (s *Survey) Servers(at Place, entries source.Node, parse func(source.Member) (d launch.Definition, fault diag.Fault)) []inventory.Server {
 	var servers []inventory.Server
 	for _, entry := range entries.Members() {
 		definition, fault := parse(entry)
 		item := at.Holds(entry.Name, entry.Path(), fault)
-		if fault != "" && at.State.Usable() {
-			s.Warn(entry.Problemf("server %q is skipped: %s", text.Name(entry.Name), fault))
+		if fault.Found() && at.State.Usable() {
+			s.Warn(entry.Problemf("server %q is skipped:", text.Name(entry.Name)).With(fault).About(entry.Name))
 		}
 		servers = append(servers, inventory.NewServer(item, entry.Line(), launch.New(definition)))
 	}
@@ -128,8 +129,8 @@ func (s *Survey) ShadowServers(servers []inventory.Server) {
 }
 
 // MergesOver is Outranks for a host that merges entries key by key.
-func (s *Survey) MergesOver(winner inventory.Item) string {
-	return s.Outranks(winner, "server") + ", with the keys that only this one sets"
+func (s *Survey) MergesOver(winner inventory.Item) diag.Fault {
+	return diag.Fault{Cause: s.Outranks(winner, "server").Cause + ", with the keys that only this one sets"}
 }
 
 // Reversed returns a copy in the opposite order.

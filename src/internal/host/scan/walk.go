@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"capscout/src/internal/source"
+	"capscout/src/internal/diag"
 )
 
 // maxFolders bounds one walk, since a setting or a link can point at any tree.
@@ -42,7 +42,7 @@ func (r *Reader) walk(dir string, want func(name string) bool, enter func(relati
 	visited := map[string]bool{queue[0].Real: true}
 	for i := 0; i < len(queue); i++ {
 		if i == maxFolders {
-			r.Warn(source.Problemf(dir, "holds more than the limit of %d folders, so the deepest were not read; move what does not belong here", maxFolders))
+			r.Warn(diag.Problemf(dir, "holds more than the limit of %d folders, so the deepest were not read", maxFolders).Advise("move what does not belong here"))
 			break
 		}
 		wanted, folders := r.children(queue[i], want)
