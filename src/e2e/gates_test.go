@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"capscout/src/internal/catalog"
+	"capscout/src/internal/host/hosts"
 	"capscout/src/internal/inventory"
 )
 
@@ -83,8 +83,9 @@ func TestAFailedCommandRefreshesTheInventory(t *testing.T) {
 
 func TestWhatCountsAsBuiltInIsPartOfClaudeCode(t *testing.T) {
 	t.Parallel()
-	host, ours := NewWorld(t).Print("hi").Init, catalog.ClaudeBuiltIns()
-	for _, name := range slices.Concat(ours.Agents, ours.Skills) {
+	host := NewWorld(t).Print("hi").Init
+	agents, skills := hosts.Native().BuiltIns()
+	for _, name := range slices.Concat(agents, skills) {
 		if !slices.Contains(host.Agents, name) && !slices.Contains(host.Commands, name) {
 			t.Errorf("%s is not built in", name)
 		}

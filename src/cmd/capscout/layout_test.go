@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"capscout/src/internal/host/hosts"
 )
 
 func TestImportsPointDownTheDocumentedOrder(t *testing.T) {
@@ -26,13 +28,10 @@ func TestImportsPointDownTheDocumentedOrder(t *testing.T) {
 		name, _, _ := strings.Cut(strings.TrimSuffix(inside, `"`), "/")
 		return slices.Index(order, name)
 	}
-	err = filepath.WalkDir("../../internal", func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") {
-			return err
-		}
+	eachSourceFile(t, func(path string) {
 		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ImportsOnly)
 		if err != nil {
-			return err
+			t.Fatal(err)
 		}
 		if rank(path) < 0 {
 			t.Errorf("%s is in a package that docs/architecture.md does not list", path)
@@ -42,7 +41,31 @@ func TestImportsPointDownTheDocumentedOrder(t *testing.T) {
 				t.Errorf("%s imports %s, which is above it", path, name)
 			}
 		}
-		return nil
+	})
+}
+
+// Only a host's own folder and the list may know it, so that adding one touches
+// nothing else.
+func TestNoOtherPackageKnowsAHost(t *testing.T) {
+	ids := strings.Join(hosts.IDs(), "|")
+	knows := regexp.MustCompile(`internal/host/(` + ids + `)"|(case|[!=]=|Find\(|Line\() ?"(` + ids + `)"`)
+	eachSourceFile(t, func(path string) {
+		content, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if found := knows.Find(content); found != nil && !strings.Contains(filepath.ToSlash(path), "/host/") {
+			t.Errorf("%s has %s; give host.Host a field for what differs", path, found)
+		}
+	})
+}
+
+func eachSourceFile(t *testing.T, check func(path string)) {
+	err := filepath.WalkDir("../../internal", func(path string, _ fs.DirEntry, err error) error {
+		if err == nil && filepath.Ext(path) == ".go" && !strings.HasSuffix(path, "_test.go") {
+			check(path)
+		}
+		return err
 	})
 	if err != nil {
 		t.Fatal(err)

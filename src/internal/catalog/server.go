@@ -4,6 +4,7 @@
 package catalog
 
 import (
+	"cmp"
 	"strings"
 
 	"capscout/src/internal/launch"
@@ -93,14 +94,13 @@ type Entry struct {
 	Env     map[string]string `toml:"env"     json:"env,omitempty"`
 }
 
-// Spec is the entry as Claude Code reads it.
-func (e Entry) Spec() launch.Spec {
-	transport := launch.Transport(e.Type)
-	if transport == "" {
-		transport = launch.Stdio
-	}
-	return launch.New(launch.Definition{Transport: transport, Command: e.Command, Args: e.Args, Env: e.Env, URL: e.URL, Headers: e.Headers})
+// Definition is the entry in the form that every host's Writer takes.
+func (e Entry) Definition() launch.Definition {
+	return launch.Definition{Transport: cmp.Or(launch.Transport(e.Type), launch.Stdio), Command: e.Command, Args: e.Args, Env: e.Env, URL: e.URL, Headers: e.Headers}
 }
+
+// Spec is the Definition, sealed.
+func (e Entry) Spec() launch.Spec { return launch.New(e.Definition()) }
 
 // Hosted reports whether the entry calls a URL and starts nothing.
 func (e Entry) Hosted() bool { return e.URL != "" }

@@ -7,16 +7,14 @@ import (
 	"golang.org/x/term"
 
 	"capscout/src/internal/diag"
-	"capscout/src/internal/machine"
 	"capscout/src/internal/report"
-	"capscout/src/internal/store"
 	"capscout/src/internal/text"
+	"capscout/src/internal/workspace"
 )
 
 // app is what every command runs with.
 type app struct {
-	machine               machine.Machine
-	data                  store.Folder
+	*workspace.Workspace
 	json                  bool
 	stdin, stdout, stderr *os.File
 }
@@ -35,10 +33,10 @@ func (a *app) emit(value any, render func(*report.Page)) error {
 
 // show writes a page to out, fitted and coloured if that is a terminal.
 func (a *app) show(out *os.File, render func(*report.Page)) error {
-	page := &report.Page{Machine: a.machine}
+	page := &report.Page{Machine: a.Machine, Caller: a.Caller()}
 	if isTerminal(out) {
 		page.Width, _, _ = term.GetSize(int(out.Fd())) // 0 on failure, which only stops wrapping
-		page.Colour = a.machine.Setting("NO_COLOR") == "" && a.machine.Setting("TERM") != "dumb"
+		page.Colour = a.Machine.Setting("NO_COLOR") == "" && a.Machine.Setting("TERM") != "dumb"
 	}
 	render(page)
 	_, err := out.WriteString(page.String())
@@ -48,7 +46,7 @@ func (a *app) show(out *os.File, render func(*report.Page)) error {
 // warn prints problems that did not stop the command.
 func (a *app) warn(problems ...diag.Problem) {
 	for _, problem := range problems {
-		problem.Source = a.machine.Display(problem.Source)
+		problem.Source = a.Machine.Display(problem.Source)
 		a.warnf("%v", problem)
 	}
 }

@@ -10,9 +10,12 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	manifest "capscout/.claude-plugin"
+	"capscout/src/internal/host"
+	"capscout/src/internal/host/hosts"
 	"capscout/src/internal/machine"
-	"capscout/src/internal/store"
 	"capscout/src/internal/text"
+	"capscout/src/internal/workspace"
 )
 
 // The exit codes.
@@ -26,27 +29,27 @@ const (
 var errNo = errors.New("the answer is no")
 
 type grammar struct {
-	Dir     string           `help:"Start in this folder." placeholder:"DIR" short:"C"`
-	JSON    bool             `help:"Print JSON."`
-	Version kong.VersionFlag `help:"Print the version."`
+	Dir     string           `effects:"none" help:"Start in this folder." placeholder:"DIR" short:"C"`
+	JSON    bool             `effects:"none" help:"Print JSON."`
+	Version kong.VersionFlag `effects:"none" help:"Print the version."`
 
-	Discover discoverCmd `cmd:"" group:"have" help:"Refresh capabilities.json and summarise it."`
-	List     listCmd     `cmd:"" group:"have" help:"Catalog plugins, skills, agents, commands and servers."`
-	Require  requireCmd  `cmd:"" group:"have" help:"Check that needs are met, and say how to meet the rest."`
+	Discover discoverCmd `cmd:"" effects:"none" group:"have" help:"Refresh capabilities.json and summarise it."`
+	List     listCmd     `cmd:"" effects:"none" group:"have" help:"Catalog plugins, skills, agents, commands and servers."`
+	Require  requireCmd  `cmd:"" effects:"none" group:"have" help:"Check that needs are met, and say how to meet the rest."`
 
-	Tools   toolsCmd   `cmd:"" group:"need" help:"Learn the tools of each MCP server."`
-	Resolve resolveCmd `cmd:"" group:"need" help:"Match capabilities to the tools you have."`
-	Choose  chooseCmd  `cmd:"" group:"need" help:"Save how a capability is provided."`
-	Which   whichCmd   `cmd:"" group:"need" help:"Tell a skill what to call for a capability."`
+	Tools   toolsCmd   `cmd:"" effects:"none" group:"need" help:"Learn the tools of each MCP server."`
+	Resolve resolveCmd `cmd:"" effects:"none" group:"need" help:"Match capabilities to the tools you have."`
+	Choose  chooseCmd  `cmd:"" effects:"none" group:"need" help:"Save how a capability is provided."`
+	Which   whichCmd   `cmd:"" effects:"none" group:"need" help:"Tell a skill what to call for a capability."`
 
-	Stack   stackCmd   `cmd:"" group:"add" help:"Detect the technologies that this project uses."`
-	Propose proposeCmd `cmd:"" group:"add" help:"Propose pinned MCP servers for them."`
-	Add     addCmd     `cmd:"" group:"add" help:"Add one server to .mcp.json, with consent."`
-	Decline declineCmd `cmd:"" group:"add" help:"Never propose a server in this repository again."`
-	Upgrade upgradeCmd `cmd:"" group:"add" help:"Pin or upgrade one server in .mcp.json, with consent."`
-	Remove  removeCmd  `cmd:"" group:"add" help:"Remove one server from .mcp.json, with consent."`
-	Accept  acceptCmd  `cmd:"" group:"add" help:"Consent to an entry that you edited by hand."`
-	Doctor  doctorCmd  `cmd:"" group:"add" help:"Audit the configured servers."`
+	Stack   stackCmd   `cmd:"" effects:"none" group:"add" help:"Detect the technologies that this project uses."`
+	Propose proposeCmd `cmd:"" effects:"none" group:"add" help:"Propose pinned MCP servers for them."`
+	Add     addCmd     `cmd:"" effects:"edits" group:"add" help:"Add one server to .mcp.json, with consent."`
+	Decline declineCmd `cmd:"" effects:"none" group:"add" help:"Never propose a server in this repository again."`
+	Upgrade upgradeCmd `cmd:"" effects:"edits" group:"add" help:"Pin or upgrade one server in .mcp.json, with consent."`
+	Remove  removeCmd  `cmd:"" effects:"edits" group:"add" help:"Remove one server from .mcp.json, with consent."`
+	Accept  acceptCmd  `cmd:"" effects:"edits" group:"add" help:"Consent to an entry that you edited by hand."`
+	Doctor  doctorCmd  `cmd:"" effects:"none" group:"add" help:"Audit the configured servers."`
 }
 
 // Run carries out a command line and returns the exit code.
@@ -69,7 +72,7 @@ func newParser(flags *grammar, options ...kong.Option) (*kong.Kong, error) {
 	return kong.New(flags, append(options,
 		kong.Name("capscout"),
 		kong.Description("Know what your agent can use, and add MCP servers pinned and with consent."),
-		kong.Vars{"version": versionLine()},
+		kong.Vars{"version": "capscout " + manifest.Version(), "hosts": strings.Join(hosts.IDs(), ",")},
 		kong.ExplicitGroups([]kong.Group{
 			{Key: "have", Title: "What can the agent use here?"},
 			{Key: "need", Title: "Which of that covers what I need?"},
@@ -96,7 +99,13 @@ func run(args []string) error {
 	if err != nil {
 		return err
 	}
-	return command.Run(&app{machine: m, data: store.Locate(m), json: flags.JSON, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr})
+	var named *host.Host
+	for _, step := range command.Path {
+		if step.Flag != nil && step.Flag.Name == "host" {
+			named = hosts.Find(step.Flag.Target.Elem().String())
+		}
+	}
+	return command.Run(&app{Workspace: workspace.Open(m, named), json: flags.JSON, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr})
 }
 
 // example formats the part of a command's --help that shows it in use.

@@ -9,16 +9,16 @@ import (
 	"strings"
 
 	"capscout/src/internal/consent"
+	"capscout/src/internal/diag"
 	"capscout/src/internal/edit"
-	"capscout/src/internal/machine"
+	"capscout/src/internal/host/hosts"
 	"capscout/src/internal/report"
-	"capscout/src/internal/text"
 )
 
 type consentFlags struct {
-	DryRun  bool   `help:"Show the change and its digest, and write nothing."`
-	Approve string `help:"Consent to exactly the change that has this digest." placeholder:"DIGEST"`
-	Ticket  string `hidden:""` // the gate appends it
+	DryRun  bool   `effects:"none" help:"Show the change and its digest, and write nothing."`
+	Approve string `effects:"none" help:"Consent to exactly the change that has this digest." placeholder:"DIGEST"`
+	Ticket  string `effects:"edits" hidden:""` // the gate appends it
 }
 
 // refusal is a no with its reason: consent is missing.
@@ -29,7 +29,7 @@ func (r refusal) Error() string { return string(r) }
 // edit plans a change, gets consent in the way that suits the caller, and
 // applies it.
 func (a *app) edit(request edit.Request, flags consentFlags) error {
-	editor, problems := edit.NewEditor(a.machine, a.data)
+	editor, problems := a.Editor()
 	a.warn(problems...)
 	plan, err := editor.Plan(request)
 	if err != nil {
@@ -63,9 +63,10 @@ func (a *app) edit(request edit.Request, flags consentFlags) error {
 }
 
 func (a *app) obtainConsent(request edit.Request, plan edit.Plan, flags consentFlags) error {
-	host, inSession := a.machine.RunningHost()
-	if inSession && host != machine.Claude {
-		return refusal(fmt.Sprintf("nothing was written, because %s cannot ask for consent on capscout's behalf. The user can run this in a terminal of their own: %s", host.Title(), a.terminalCommand(request)))
+	running := hosts.Running(a.Machine)
+	inSession := running != nil
+	if inSession && running.Session == nil {
+		return refusal(fmt.Sprintf("nothing was written, because %s cannot ask for consent on capscout's behalf. The user can run this in a terminal of their own: %s", running.Title, a.terminalCommand(request)))
 	}
 	if flags.Approve == "" && !inSession && isTerminal(a.stdin) {
 		return a.askAtTerminal(plan)
@@ -77,9 +78,9 @@ func (a *app) obtainConsent(request edit.Request, plan edit.Plan, flags consentF
 	case flags.Approve == "":
 		return refusal("nothing was written, because this change needs consent. To give it: " + a.approveCommand(request, plan))
 	case flags.Approve != plan.Digest:
-		return refusal("nothing was written, because that digest is not this change's. Review the change with " + a.machine.Command(append(request.Args(), "--dry-run")...))
-	case inSession && !consent.Redeem(a.data, a.machine.SessionID(), plan.Digest, flags.Ticket, a.machine.Now()):
-		return refusal("nothing was written, because the user has not said yes to this entry in Claude Code's prompt. That prompt comes only for one plain call of the plugin's launcher, with hooks on. " +
+		return refusal("nothing was written, because that digest is not this change's. Review the change with " + request.Command(a.Caller()).With("--dry-run").String())
+	case inSession && !consent.Redeem(a.Data, running.SessionID(a.Machine), plan.Digest, flags.Ticket, a.Machine.Now()):
+		return refusal("nothing was written, because the user has not said yes to this entry in " + running.Title + "'s prompt. That prompt comes only for one plain call of the plugin's launcher, with hooks on. " +
 			"If the user said no, stop here. Otherwise they can run this in a terminal of their own: " + a.terminalCommand(request))
 	}
 	return nil
@@ -115,11 +116,11 @@ func (a *app) askAtTerminal(plan edit.Plan) error {
 }
 
 func (a *app) approveCommand(request edit.Request, plan edit.Plan) string {
-	return a.machine.Command(append(request.Args(), "--approve", plan.Digest)...)
+	return request.Command(a.Caller()).With("--approve", plan.Digest).String()
 }
 
 // terminalCommand works outside the session, where neither its PATH nor its
 // working folder applies.
 func (a *app) terminalCommand(request edit.Request) string {
-	return text.Shell(slices.Concat([]string{a.machine.Self()}, request.Args(), []string{"-C", a.machine.Dir})...)
+	return request.Command(diag.Caller{Program: a.Machine.Self(), Folder: a.Machine.Dir}).String()
 }

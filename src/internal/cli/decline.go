@@ -1,19 +1,18 @@
 package cli
 
 import (
-	"capscout/src/internal/edit"
 	"capscout/src/internal/report"
 )
 
 type declineCmd struct {
 	Server string `arg:"" help:"A catalog id, as propose shows it."`
-	Undo   bool   `help:"Let it be proposed again."`
+	Undo   bool   `effects:"none" help:"Let it be proposed again."`
 }
 
 func (declineCmd) Help() string { return example("decline redis", "decline redis --undo") }
 
 func (c declineCmd) Run(a *app) error {
-	editor, problems := edit.NewEditor(a.machine, a.data)
+	editor, problems := a.Editor()
 	a.warn(problems...)
 	if err := editor.Decline(c.Server, c.Undo); err != nil {
 		return err
@@ -28,6 +27,6 @@ func (c declineCmd) Run(a *app) error {
 			return
 		}
 		page.Text(0, c.Server+" will not be proposed in this repository again. You can still add it:")
-		page.Verbatim(2, report.Strong, a.machine.Remedy("/mcp-discover "+c.Server, "add", c.Server))
+		page.Verbatim(2, report.Strong, a.Caller().Run("add").On(c.Server).Or("/mcp-discover").String())
 	})
 }

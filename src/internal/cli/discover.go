@@ -1,14 +1,13 @@
 package cli
 
 import (
-	"capscout/src/internal/host"
 	"capscout/src/internal/report"
 	"capscout/src/internal/store"
 )
 
 type discoverCmd struct {
 	hostFlag
-	Out string `help:"Write the inventory to this file as well." placeholder:"FILE" type:"path"`
+	Out string `effects:"writes" help:"Write the inventory to this file as well." placeholder:"FILE" type:"path"`
 }
 
 func (discoverCmd) Help() string {
@@ -16,10 +15,10 @@ func (discoverCmd) Help() string {
 }
 
 func (c discoverCmd) Run(a *app) error {
-	inv := host.Discover(a.machine, a.data, c.chosen(a.machine))
+	inv := a.Inventory()
 	a.warn(inv.Warnings...)
-	saved := inv.Path(a.data)
-	if err := a.data.Save(saved, &inv); err != nil {
+	saved := inv.Path(a.Data)
+	if err := a.Data.Save(saved, &inv); err != nil {
 		a.warnf("the inventory was not saved: %v", err)
 		saved = ""
 	}

@@ -24,7 +24,7 @@ func (c addCmd) Run(a *app) error { return a.edit(c.request()) }
 
 type upgradeCmd struct {
 	Server string `arg:"" help:"The entry's name in .mcp.json."`
-	To     string `help:"Pin this version instead of the catalog's." placeholder:"VERSION"`
+	To     string `effects:"none" help:"Pin this version instead of the catalog's." placeholder:"VERSION"`
 	consentFlags
 }
 

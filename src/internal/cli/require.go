@@ -3,15 +3,14 @@ package cli
 import (
 	"errors"
 
-	"capscout/src/internal/host"
 	"capscout/src/internal/need"
 	"capscout/src/internal/report"
 )
 
 type requireCmd struct {
 	Needs    []string `arg:"" help:"cli:NAME, mcp:NAME, plugin:NAME, skill:NAME, agent:NAME or capability:NAME." name:"need" optional:""`
-	From     []string `help:"Read needs from the requires: frontmatter of this plan, task, skill or agent." placeholder:"FILE" sep:"none"`
-	Markdown bool     `help:"Print a Capability coverage section for a report."`
+	From     []string `effects:"none" help:"Read needs from the requires: frontmatter of this plan, task, skill or agent." placeholder:"FILE" sep:"none"`
+	Markdown bool     `effects:"none" help:"Print a Capability coverage section for a report."`
 	hostFlag
 }
 
@@ -27,8 +26,7 @@ func (c requireCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	loadout := host.Read(a.machine, c.chosen(a.machine))
-	coverage, err := need.NewChecker(a.machine, a.data, loadout).Cover(needs)
+	coverage, err := a.Checker().Cover(needs)
 	if err != nil {
 		return err
 	}
@@ -39,7 +37,7 @@ func (c requireCmd) Run(a *app) error {
 	if err := a.emit(coverage, func(page *report.Page) { render(page, coverage) }); err != nil || coverage.Status == need.Ready {
 		return err
 	}
-	a.warn(loadout.Warnings...) // one of them may be why
+	a.warn(a.Loadout().Warnings...) // one of them may be why
 	return errNo
 }
 
@@ -56,7 +54,7 @@ func (c requireCmd) needs(a *app) ([]need.Need, error) {
 		needs = append(needs, n)
 	}
 	for _, file := range c.From {
-		listed, err := need.FromFile(a.machine.Abs(file))
+		listed, err := need.FromFile(a.Machine.Abs(file))
 		if err != nil {
 			return nil, err
 		}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"capscout/src/internal/host"
 	"capscout/src/internal/report"
 	"capscout/src/internal/resolve"
 )
@@ -10,22 +9,22 @@ import (
 type capabilityFlags struct {
 	hostFlag
 	configFlag
-	Inventory string `help:"Use the servers in this mcp-inventory.json instead of this machine's." placeholder:"FILE"`
+	Inventory string `effects:"none" help:"Use the servers in this mcp-inventory.json instead of this machine's." placeholder:"FILE"`
 }
 
 func (f capabilityFlags) resolver(a *app) (*resolve.Resolver, error) {
-	loadout := host.Read(a.machine, f.chosen(a.machine))
-	resolver, problems, err := resolve.Request{Machine: a.machine, Data: a.data, Loadout: loadout, Config: f.Config, Inventory: f.Inventory, Patient: true}.Gather()
 	if f.Inventory == "" {
-		a.warn(loadout.Warnings...)
+		a.warn(a.Loadout().Warnings...)
+		a.Tools().AwaitSession()
 	}
+	resolver, problems, err := a.Resolver(f.Config, f.Inventory)
 	a.warn(problems...)
 	return resolver, err
 }
 
 type resolveCmd struct {
 	Capabilities []string `arg:"" help:"Resolve only these, and show every candidate." name:"capability" optional:""`
-	All          bool     `help:"Give the gaps that nothing needs a row each, too."`
+	All          bool     `effects:"none" help:"Give the gaps that nothing needs a row each, too."`
 	capabilityFlags
 }
 

@@ -14,20 +14,20 @@ import (
 
 	manifest "capscout/.claude-plugin"
 	"capscout/src/internal/diag"
-	"capscout/src/internal/host"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/probe"
 	"capscout/src/internal/report"
 	"capscout/src/internal/source"
 	"capscout/src/internal/text"
+	"capscout/src/internal/toolset"
 )
 
 type toolsCmd struct {
 	Servers  []string      `arg:"" help:"Show these servers' tools in full, and probe no others." name:"server" optional:""`
-	Probe    bool          `help:"Start or call the active servers and ask them. Containers, OAuth bridges and downloads need the server's name."`
-	From     string        `help:"Read mcp__server__tool names, one a line, from this file, or from stdin with -." placeholder:"FILE"`
-	Timeout  time.Duration `help:"Give each probed server this long (default: 20s, or 5m where it may download)." placeholder:"TIME"`
-	Deadline time.Duration `help:"Give the whole probe this long (default: three times the timeout)." placeholder:"TIME"`
+	Probe    bool          `effects:"starts" help:"Start or call the active servers and ask them. Containers, OAuth bridges and downloads need the server's name."`
+	From     string        `effects:"none" help:"Read mcp__server__tool names, one a line, from this file, or from stdin with -." placeholder:"FILE"`
+	Timeout  time.Duration `effects:"none" help:"Give each probed server this long (default: 20s, or 5m where it may download)." placeholder:"TIME"`
+	Deadline time.Duration `effects:"none" help:"Give the whole probe this long (default: three times the timeout)." placeholder:"TIME"`
 	hostFlag
 	configFlag
 }
@@ -44,34 +44,33 @@ func (c toolsCmd) Validate() error {
 }
 
 func (c toolsCmd) Run(a *app) error {
-	loadout := host.Read(a.machine, c.chosen(a.machine))
+	loadout := a.Loadout()
 	a.warn(loadout.Warnings...)
-	survey := probe.Begin(a.machine, a.data, loadout)
-	if err := c.give(a, survey); err != nil {
+	if err := c.give(a); err != nil {
 		return err
 	}
-	if _, err := c.pick(survey.Toolsets(), loadout); err != nil {
+	if _, err := c.pick(a.Tools().Toolsets(), loadout); err != nil {
 		return err
 	}
 	if c.Probe {
-		if err := c.probe(a, survey); err != nil {
+		if err := c.probe(a); err != nil {
 			return err
 		}
 	}
-	sets := survey.Toolsets()
-	aggregator, saved := c.save(a, survey, sets)
+	sets := a.Tools().Toolsets()
+	aggregator, saved := c.save(a, sets)
 	shown, err := c.pick(sets, loadout)
 	if err != nil {
 		return err
 	}
-	return a.emit(probe.NewExport(a.machine.Now(), aggregator, shown), func(page *report.Page) {
+	return a.emit(toolset.NewExport(a.Machine.Now(), aggregator, shown), func(page *report.Page) {
 		page.Tools(report.ToolsView{Loadout: loadout, Sets: shown, InFull: len(c.Servers) > 0, Probed: c.Probe, Given: c.From != "", Saved: saved})
 	})
 }
 
-func (c toolsCmd) give(a *app, survey *probe.Survey) error {
+func (c toolsCmd) give(a *app) error {
 	if c.From == "" {
-		survey.AwaitSession()
+		a.Tools().AwaitSession()
 		return nil
 	}
 	name, input := "stdin", io.Reader(a.stdin)
@@ -83,7 +82,7 @@ func (c toolsCmd) give(a *app, survey *probe.Survey) error {
 		defer file.Close()
 		name, input = c.From, file
 	}
-	malformed, err := survey.Give(name, input)
+	malformed, err := a.Tools().Give(name, input)
 	if len(malformed) > 0 {
 		a.warn(diag.Problemf(name, "skipped %s", text.Some(malformed, 3)).Advise("write each name as the host does: mcp__server__tool, in letters, digits, - and _"))
 	}
@@ -93,7 +92,7 @@ func (c toolsCmd) give(a *app, survey *probe.Survey) error {
 // openNames has its own remedy, since a pipe given here is no file to replace.
 func openNames(a *app, name string) (*os.File, error) {
 	const remedy = "name a file of tool names, or - for stdin"
-	path := a.machine.Abs(name)
+	path := a.Machine.Abs(name)
 	switch info, err := os.Stat(path); {
 	case diag.Absent(err):
 		return nil, diag.Problemf(name, "does not exist").Advise("%s", remedy)
@@ -104,19 +103,20 @@ func openNames(a *app, name string) (*os.File, error) {
 	return file, err
 }
 
-func (c toolsCmd) probe(a *app, survey *probe.Survey) error {
+func (c toolsCmd) probe(a *app) error {
 	// The servers are in groups of their own, which the terminal's signals miss.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	// Nor may a closed stderr end us before them. Ignoring the signal would be inherited.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	defer signal.Reset(syscall.SIGPIPE)
-	survey.Probe(ctx, probe.Request{
+	a.Tools().AddProbed(probe.Run(ctx, probe.Request{
+		Machine: a.Machine, Host: a.Host, Caller: a.Caller(), Servers: a.Loadout().UsableServers(),
 		Named: c.Servers, Timeout: c.Timeout, Deadline: c.Deadline, Version: manifest.Version(),
 		Progress: func(done, total int, last inventory.Toolset) {
 			_ = a.show(a.stderr, func(page *report.Page) { page.ProbeProgress(done, total, last) }) // progress is not worth failing for
 		},
-	})
+	}))
 	if ctx.Err() != nil {
 		return errors.New("interrupted; the servers that were started have been ended")
 	}
@@ -124,15 +124,15 @@ func (c toolsCmd) probe(a *app, survey *probe.Survey) error {
 }
 
 // save only warns, since the answer stands without it. saved is the export's path.
-func (c toolsCmd) save(a *app, survey *probe.Survey, sets []inventory.Toolset) (aggregator, saved string) {
+func (c toolsCmd) save(a *app, sets []inventory.Toolset) (aggregator, saved string) {
 	file := c.configFile(a)
 	choices, err := file.Load()
 	if err != nil {
 		a.warn(diag.AsProblem(file.Path, err))
 	}
-	saved = file.Beside(probe.ExportName)
-	exportErr := probe.WriteExport(a.data, saved, a.machine.Now(), choices.Aggregator, sets)
-	if err := cmp.Or(exportErr, survey.Remember()); err != nil {
+	saved = file.Beside(toolset.ExportName)
+	exportErr := a.Data.Save(saved, toolset.NewExport(a.Machine.Now(), choices.Aggregator, sets))
+	if err := cmp.Or(exportErr, a.Tools().Remember()); err != nil {
 		a.warnf("the tools were not saved: %v", err)
 		saved = ""
 	}

@@ -12,6 +12,9 @@ import (
 	"capscout/src/internal/store"
 )
 
+// formatVersion is the newest layout of our own config.json.
+const formatVersion = 1
+
 // File is where the choices are kept.
 type File struct {
 	Path string // empty on a machine with no home
@@ -62,7 +65,7 @@ func (f File) Load() (Config, error) {
 func (f File) parse(raw []byte) (Config, error) {
 	root, err := source.ParseJSON(f.Path, raw, source.UTF16)
 	if err == nil && f.own() {
-		err = store.RefuseNewer(f.Path, []byte(root.Raw()))
+		err = store.RefuseNewer(f.Path, []byte(root.Raw()), formatVersion)
 	}
 	if err != nil || !root.Exists() {
 		return Config{}, err

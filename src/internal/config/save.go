@@ -6,7 +6,6 @@ import (
 
 	"capscout/src/internal/source"
 	"capscout/src/internal/splice"
-	"capscout/src/internal/store"
 )
 
 // Save merges one choice into the file as it is now. roles are the
@@ -20,7 +19,7 @@ func (f File) Save(capability string, roles []string, choice Choice) error {
 		}
 		e := &editor{document: old, root: config.root}
 		if f.own() && !config.root.Get("schema_version").Exists() {
-			e.set(store.FormatVersion, "schema_version")
+			e.set(formatVersion, "schema_version")
 		}
 		e.saveChoice(capability, roles, choice)
 		return e.document, e.err

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"capscout/src/internal/catalog"
+	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
@@ -23,38 +24,37 @@ func (a Audit) unreadableConfig() []Finding {
 		isConfig := slices.Contains([]string{".json", ".jsonc", ".toml", ".mcpb"}, filepath.Ext(problem.Source))
 		if fault := problem.Explanation(); isConfig && (inProject || !a.ProjectOnly) {
 			findings = append(findings, Finding{
-				Rule: "unreadable-config", Severity: Error, Server: problem.Subject, Source: problem.Source, Line: problem.Line, Column: problem.Column,
-				Message: text.Capitalise(fault.Cause) + ".", Fix: text.Capitalise(cmp.Or(fault.Advice, "correct the file")) + ".",
+				Rule: unreadableConfigRule, Severity: Error, Server: problem.Subject, Source: problem.Source, Line: problem.Line, Column: problem.Column,
+				Message: text.Capitalise(fault.Cause) + ".", Fix: diag.Remedy{Advice: text.Capitalise(cmp.Or(fault.Advice, "correct the file")) + "."},
 			})
 		}
 	}
 	return findings
 }
 
-func (a Audit) notLoaded(server inventory.Server) []Finding {
-	severity, fix := Warning, ""
-	switch server.State {
-	case inventory.Pending:
-		severity, fix = Info, "Restart "+server.Host.Title()+" in this folder, and approve it there if you trust it."
-	case inventory.Rejected:
-		severity, fix = Info, "To be asked again, take its name out of disabledMcpjsonServers, or run: claude mcp reset-project-choices"
-	case inventory.Blocked:
-		fix = "Change that policy if it is yours, or else ask your administrator."
-	case inventory.Shadowed:
-		if fix = a.removal(server); server.Plugin != "" {
-			severity, fix = Info, "Nothing, unless you want the plugin's copy: then remove the other entry."
-		}
-	case inventory.Ignored:
-		fix = "Move the entry to a file that " + server.Host.Title() + " reads, or delete it."
-	}
-	// Every state but ignored depends on this machine's approvals and config.
-	if fix == "" || a.ProjectOnly && server.State != inventory.Ignored {
+func (a Audit) notLoaded(server inventory.Server) []hit {
+	h := found("It is %s: %s", server.State, server.Reason)
+	switch state := server.State; {
+	case state == inventory.Ignored:
+		h = h.advise("Move the entry to a file that " + a.Host.Title + " reads, or delete it.")
+	case a.ProjectOnly: // the other states depend on this machine's approvals and config
+		return nil
+	case state == inventory.Pending:
+		h.severity, h.remedy.Advice = Info, "Restart "+a.Host.Title+" in this folder, and approve it there if you trust it."
+	case state == inventory.Rejected:
+		h.severity, h.remedy = Info, a.Host.Advice.AskAgain
+		h.remedy.Advice = cmp.Or(h.remedy.Advice, "To use it, trust this folder in "+a.Host.Title+".")
+	case state == inventory.Blocked:
+		h = h.advise("Change that policy if it is yours, or else ask your administrator.")
+	case state == inventory.Shadowed && server.Plugin != "":
+		h.severity, h.remedy.Advice = Info, "Nothing, unless you want the plugin's copy: then remove the other entry."
+	case state != inventory.Shadowed:
 		return nil
 	}
-	return finding("not-loaded", severity, server, fix, "It is %s: %s", server.State, server.Reason)
+	return []hit{h}
 }
 
-func (a Audit) missingLauncher(server inventory.Server) []Finding {
+func (a Audit) missingLauncher(server inventory.Server) []hit {
 	if server.Transport != launch.Stdio || server.Launch.CanStart(a.Machine) {
 		return nil
 	}
@@ -68,44 +68,42 @@ func (a Audit) missingLauncher(server inventory.Server) []Finding {
 	case strings.TrimSuffix(server.Program, ".exe") == "cmd" && a.Machine.OS != "windows":
 		fault, fix = "exists only on Windows", "Take out cmd and /c, and make the next word the entry's command."
 	}
-	return finding("missing-launcher", Error, server, fix, "Its command (%s) %s, so it cannot start", program, fault)
+	return []hit{found("Its command (%s) %s, so it cannot start", program, fault).advise(fix)}
 }
 
-func (a Audit) missingEnv(server inventory.Server) []Finding {
-	unset := server.Launch.Unset(a.Machine)
-	if len(unset) == 0 {
-		return nil
+func (a Audit) missingEnv(server inventory.Server) (hits []hit) {
+	if names := text.Some(server.Launch.Unset(a.Machine), 12); names != "" {
+		hits = append(hits, found("It needs %s, not set here and with no default, so the server would get no real value", names).
+			advise("Export "+names+" before you start "+a.Host.Title+"."))
 	}
-	names := text.Some(unset, 12)
-	return finding("missing-env", Warning, server, "Export "+names+" before you start "+server.Host.Title()+".",
-		"It needs %s, not set here and with no default, so the server would get no real value", names)
-}
-
-func (a Audit) foreignPlaceholder(server inventory.Server) []Finding {
-	opening := server.Launch.ForeignPlaceholder()
-	if opening == "" {
-		return nil
+	if opening := server.Launch.ForeignPlaceholder(); opening != "" {
+		hits = append(hits, found("It holds a placeholder of the form %sNAME}, which %s does not fill in, so the server would get that text", opening, a.Host.Title).
+			advise("Export the value as a variable, and write "+a.placeholder("NAME")+" in its place."))
 	}
-	return finding("missing-env", Warning, server, "Export the value as a variable, and write "+placeholder(server, "NAME")+" in its place.",
-		"It holds a placeholder of the form %sNAME}, which %s does not fill in, so the server would get that text", opening, server.Host.Title())
+	return hits
 }
 
-func (a Audit) duplicates(servers []inventory.Server) []Finding {
-	var findings []Finding
-	first := map[string]inventory.Server{}
-	for _, server := range servers {
-		if !server.State.Usable() && (!a.ProjectOnly || server.State == inventory.Invalid || server.State == inventory.Ignored) {
-			continue
-		}
-		job := server.Launch.Job(a.environment())
-		if earlier, seen := first[job]; !seen {
-			first[job] = server
-		} else if earlier.Name != server.Name {
-			findings = append(findings, finding("duplicate", Warning, server, a.removal(server),
-				"It is the same server as %s in %s, so the model gets every tool twice", text.Name(earlier.Name), a.Machine.Display(earlier.Source))...)
+func (a Audit) findOriginals(servers []inventory.Server) map[string]inventory.Server {
+	originals := map[string]inventory.Server{}
+	for _, server := range slices.Backward(servers) {
+		if a.mayRun(server) {
+			originals[server.Launch.Job(a.environment())] = server
 		}
 	}
-	return findings
+	return originals
+}
+
+// mayRun reports a server that runs here or, in a project audit, on some machine.
+func (a Audit) mayRun(server inventory.Server) bool {
+	return server.State.Usable() || a.ProjectOnly && server.State != inventory.Invalid && server.State != inventory.Ignored
+}
+
+func (a Audit) duplicate(server inventory.Server) []hit {
+	original := a.originals[server.Launch.Job(a.environment())]
+	if !a.mayRun(server) || original.Name == server.Name {
+		return nil
+	}
+	return []hit{found("It is the same server as %s in %s, so the model gets every tool twice", text.Name(original.Name), a.Machine.Display(original.Source))}
 }
 
 // environment is empty for a project audit, which must not vary by machine.

@@ -1,6 +1,8 @@
 package doctor
 
 import (
+	"time"
+
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/pkgref"
@@ -8,39 +10,39 @@ import (
 
 // The rules about what code a server runs.
 
-func (a Audit) malicious(server inventory.Server) []Finding {
+func (a Audit) malicious(server inventory.Server) []hit {
 	pkg, _ := server.Launch.Package()
-	var findings []Finding
+	var hits []hit
 	for _, advisory := range a.Advisories.For(pkg).Malicious {
 		message := advisory.Accusation(pkg, "malicious")
 		if advisory.Successor != "" {
 			message += "; the catalog's " + advisory.Successor + " does that job"
 		}
-		findings = append(findings, finding("malicious", Error, server, a.removal(server), "%s; if it ever ran, revoke the credentials that it could reach", message)...)
+		hits = append(hits, found("%s; if it ever ran, revoke the credentials that it could reach", message))
 	}
-	return findings
+	return hits
 }
 
 // vulnerable makes one finding of a package's advisories, as one step mends all.
-func (a Audit) vulnerable(server inventory.Server) []Finding {
+func (a Audit) vulnerable(server inventory.Server) []hit {
 	pkg, _ := server.Launch.Package()
 	advisories := a.Advisories.For(pkg)
 	if len(advisories.Vulnerable) == 0 {
 		return nil
 	}
 	merged, fixed := mergeAdvisories(advisories.Vulnerable), a.Advisories.SafeRelease(pkg)
-	severity, message := Error, merged.Accusation(pkg, "vulnerable")
+	h := found("%s; fixed in %s", merged.Accusation(pkg, "vulnerable"), fixed)
+	switch pinned, _ := a.catalogPin(server); {
+	case fixed == "":
+		h = found("%s, and no fixed release is known", merged.Accusation(pkg, "vulnerable"))
+		h.remedy = a.replacement(server)
+	case !atLeast(pinned, fixed):
+		h.remedy = a.upgradeTo(server, fixed)
+	}
 	if merged.Reported() {
-		severity = Warning
+		h.severity = Warning
 	}
-	if fixed == "" {
-		return finding("vulnerable", severity, server, a.replacement(server, advisories.Successor()), "%s, and no fixed release is known", message)
-	}
-	target := fixed
-	if pinned, _ := a.catalogPin(server); atLeast(pinned, fixed) {
-		target = ""
-	}
-	return finding("vulnerable", severity, server, a.pinning(server, target), "%s; fixed in %s", message, fixed)
+	return []hit{h}
 }
 
 // mergeAdvisories gathers the ids under the first advisory.
@@ -57,52 +59,52 @@ func atLeast(version, floor string) bool {
 	return ordered && order >= 0
 }
 
-func (a Audit) deprecated(server inventory.Server) []Finding {
+func (a Audit) deprecated(server inventory.Server) []hit {
 	pkg, _ := server.Launch.Package()
-	var findings []Finding
+	var hits []hit
 	for _, advisory := range a.Advisories.For(pkg).Deprecated {
 		message := pkg.Name + " " + advisory.Note
 		if advisory.Successor != "" {
 			message += "; its successor is " + advisory.Successor
 		}
-		findings = append(findings, finding("deprecated", Warning, server, a.replacement(server, advisory.Successor), "%s", message)...)
+		hits = append(hits, found("%s", message))
 	}
-	return findings
+	return hits
 }
 
-func (a Audit) unpinned(server inventory.Server) []Finding {
+func (a Audit) unpinned(server inventory.Server) []hit {
 	if mark, follows := server.Launch.FollowsBranch(); follows {
-		fix := "End the repository's address with " + mark + "COMMIT, for a commit or release tag that you have read."
-		if server.Plugin != "" {
-			fix = a.pinning(server, "")
+		h := found("It runs a git repository at no commit or release, so each start may run code that nobody has reviewed")
+		if server.Plugin == "" {
+			h = h.advise("End the repository's address with " + mark + "COMMIT, for a commit or release tag that you have read.")
 		}
-		return finding("unpinned", Warning, server, fix, "It runs a git repository at no commit or release, so each start may run code that nobody has reviewed")
+		return []hit{h}
 	}
 	var dependencies []string
 	if a.inProject(server) { // an entry of another scope also runs in other projects
 		dependencies = a.Dependencies
 	}
-	pkg, found := server.Launch.Package()
-	if !found || pkg.Pinned() || server.Launch.RunsLocalCode(dependencies) {
+	pkg, fetched := server.Launch.Package()
+	if !fetched || pkg.Pinned() || server.Launch.RunsLocalCode(dependencies) {
 		return nil
 	}
-	fix := a.pinning(server, "")
+	h := found("%s names no exact version, so each start may run code that nobody has reviewed", server.Summary)
 	if advisories := a.Advisories.For(pkg); len(advisories.Malicious) > 0 || advisories.Successor() != "" {
-		fix = a.replacement(server, advisories.Successor()) // pinning would only keep the bad package
+		h.remedy = a.replacement(server) // pinning would only keep the bad package
 	}
-	return finding("unpinned", Warning, server, fix, "%s names no exact version, so each start may run code that nobody has reviewed", server.Summary)
+	return []hit{h}
 }
 
-func (a Audit) outdated(server inventory.Server) []Finding {
+func (a Audit) outdated(server inventory.Server) []hit {
 	pkg, _ := server.Launch.Package()
 	pinned, _ := a.catalogPin(server)
 	if order, ordered := pkg.Compare(pinned); !pkg.Exact() || !ordered || order >= 0 {
 		return nil
 	}
-	return finding("outdated", Info, server, a.pinning(server, ""), "%s is older than the catalog's %s", server.Summary, pinned)
+	return []hit{found("%s is older than the catalog's %s", server.Summary, pinned)}
 }
 
-func (a Audit) drift(server inventory.Server) []Finding {
+func (a Audit) drift(server inventory.Server) []hit {
 	drift, drifted := a.Consents.Drift(server)
 	if !drifted {
 		return nil
@@ -111,6 +113,5 @@ func (a Audit) drift(server inventory.Server) []Finding {
 	if drift.File != server.Source {
 		what = "Its settings file " + a.Machine.Display(drift.File)
 	}
-	return finding("drift", Error, server, "Undo the change, or read it and then run: "+a.command("accept", server.Name),
-		"%s changed after you consented to it on %s, and %s approves by name, so it would run as changed", what, drift.Approval.At.Format("2006-01-02"), server.Host.Title())
+	return []hit{found("%s changed after you consented to it on %s, and %s approves by name, so it would run as changed", what, drift.Approval.At.Format(time.DateOnly), a.Host.Title)}
 }

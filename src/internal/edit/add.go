@@ -8,25 +8,23 @@ import (
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/consent"
 	"capscout/src/internal/diag"
+	"capscout/src/internal/host"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
-	"capscout/src/internal/machine"
 	"capscout/src/internal/source"
-	"capscout/src/internal/splice"
 	"capscout/src/internal/store"
 	"capscout/src/internal/text"
 )
 
-// AddDigest is the digest that adding server to this project needs. The entry
-// goes at the project root, where a session in any subfolder finds it.
-func AddDigest(m machine.Machine, server catalog.Server) string {
-	return digest(Add, filepath.Join(m.Project.Root, fileName), server.ID, launch.Spec{}, server.Entry.Spec(), server.Companion)
+// AddDigest is the digest that adding server to this project needs.
+func (e Editor) AddDigest(server catalog.Server) string {
+	return digest(Add, e.newEntries().File, server.ID, launch.Spec{}, server.Entry.Spec(), server.Companion)
 }
 
-// Declined lists the servers that the user never wants proposed here.
-func Declined(m machine.Machine, data store.Folder) ([]string, error) {
-	record, err := consent.Load(m, data)
-	return record.Refused(), err
+// newEntries is where an added server goes.
+func (e Editor) newEntries() host.Location {
+	locations := e.projectFiles()
+	return locations[len(locations)-1]
 }
 
 // Decline remembers a "never" for a catalog server, or with undo forgets it.
@@ -35,20 +33,20 @@ func (e Editor) Decline(id string, undo bool) error {
 	if err != nil {
 		return err
 	}
-	return consent.Change(e.machine, e.data, func(record *consent.Record) {
+	return consent.Change(e.Machine, e.Data, func(record *consent.Record) {
 		if undo {
 			record.Unrefuse(id)
 		} else {
-			record.Refuse(consent.Refusal{Server: id, Digest: AddDigest(e.machine, server), At: e.machine.Timestamp()})
+			record.Refuse(consent.Refusal{Server: id, Digest: e.AddDigest(server), At: e.Machine.Timestamp()})
 		}
 	})
 }
 
 func (e Editor) find(id string) (catalog.Server, error) {
-	server, found := e.catalog.Find(id)
+	server, found := e.Catalog.Find(id)
 	if !found {
 		return server, fmt.Errorf("the catalog has no server %q%s; search it with %s",
-			text.Name(id), text.DidYouMean(id, e.catalog.IDs()), e.machine.Remedy("/mcp-discover KEYWORD", "propose", "KEYWORD"))
+			text.Name(id), text.DidYouMean(id, e.Catalog.IDs()), e.Caller.Run("propose").On("KEYWORD").Or("/mcp-discover"))
 	}
 	return server, nil
 }
@@ -58,29 +56,33 @@ func (e Editor) planAdd(id string) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	file, err := readProjectFile(e.machine.Project.Root)
+	file, err := e.read(e.newEntries())
 	if err != nil {
-		return Plan{}, fmt.Errorf("%w. Nothing was changed. Mend the file and try again, or paste this under %q: %s", err, serversKey, OneLine(id, server.Entry))
+		return Plan{}, fmt.Errorf("%w. Nothing was changed. Mend the file and try again, or paste this under %q: %s", err, strings.Join(file.Keys, "."), OneLine(id, server.Entry))
 	}
 	plan := e.planFor(file)
-	plan.Digest = AddDigest(e.machine, server)
+	plan.Digest = e.AddDigest(server)
 	if existing, taken := file.server(id); taken {
 		if existing.Launch.Fingerprint() != server.Entry.Spec().Fingerprint() {
-			return Plan{}, diag.ProblemAt(file.path, existing.Line, 0, "it already has a different entry named %q, which is never overwritten",
-				id).Advise("upgrade or remove that one with %s", e.machine.Remedy("/mcp-doctor", "upgrade", id))
+			return Plan{}, diag.ProblemAt(file.File, existing.Line, 0, "it already has a different entry named %q, which is never overwritten",
+				id).Advise("upgrade or remove that one with %s", e.Caller.Run("upgrade").On(id).Or("/mcp-doctor", "upgrade"))
 		}
-		plan.Entry, plan.Unneeded = server.Entry, fmt.Sprintf("%s already has this exact entry for %s.", e.machine.Display(file.path), id)
+		plan.Entry, plan.Unneeded = server.Entry, fmt.Sprintf("%s already has this exact entry for %s.", e.Machine.Display(file.File), id)
 		return plan, nil
 	}
-	plan.Diff = diff(id, nil, &server.Entry)
 	e.warnOfRivals(&plan, id, server)
-	err = e.writeCatalogEntry(&plan, file, id, server)
+	err = e.writeCatalogEntry(&plan, file, id, nil, server)
 	return plan, err
 }
 
-// writeCatalogEntry plans to put a catalog server in file under name.
-func (e Editor) writeCatalogEntry(plan *Plan, file projectFile, name string, server catalog.Server) (err error) {
-	plan.Entry, plan.Companion = server.Entry, server.Companion
+// writeCatalogEntry plans to put a catalog server in file under name, in place
+// of the masked entry before, if that is not nil.
+func (e Editor) writeCatalogEntry(plan *Plan, file configFile, name string, before any, server catalog.Server) (err error) {
+	if plan.Entry, err = e.Host.Writer.Encode(server.Entry.Definition()); err != nil {
+		return err
+	}
+	plan.showChange(name, before, plan.Entry)
+	plan.Companion = server.Companion
 	plan.Risk, plan.RiskNote = server.Risk, server.RiskNote()
 	plan.Variables, plan.NextSteps = server.Variables, server.NextSteps
 	plan.approval.Fingerprint = server.Entry.Spec().Fingerprint()
@@ -95,7 +97,7 @@ func (e Editor) writeCatalogEntry(plan *Plan, file projectFile, name string, ser
 			return err
 		}
 	}
-	plan.content, err = splice.Set(file.raw, server.Entry, serversKey, name)
+	plan.content, err = e.set(file, name, server.Entry.Spec(), plan.Entry)
 	return err
 }
 
@@ -123,7 +125,7 @@ func companionPath(file string, companion *catalog.Companion) string {
 // warnOfRivals names the servers that share the new one's name or its job.
 func (e Editor) warnOfRivals(plan *Plan, name string, server catalog.Server) {
 	for _, other := range e.configured() {
-		where := fmt.Sprintf("%s scope, %s", other.Scope, e.machine.Display(other.Source))
+		where := fmt.Sprintf("%s scope, %s", other.Scope, e.Machine.Display(other.Source))
 		switch {
 		case other.Name == name && other.Source == plan.File: // the entry that is being replaced
 		case other.Name == name && other.State != inventory.Ignored:

@@ -27,7 +27,7 @@ type Outcome struct {
 // as the file may have changed while the user was deciding.
 func (e Editor) Apply(request Request, digest string) (Outcome, error) {
 	var plan Plan
-	err := e.data.Locked(func() (err error) {
+	err := e.Data.Locked(func() (err error) {
 		if plan, err = e.Plan(request); err != nil || plan.Unneeded != "" {
 			return err
 		}
@@ -40,7 +40,7 @@ func (e Editor) Apply(request Request, digest string) (Outcome, error) {
 		return Outcome{Plan: plan}, err
 	}
 	outcome := Outcome{Plan: plan, Applied: true, Setbacks: e.whyNotLoaded(plan)}
-	outcome.Exposed, outcome.SafeToCommit = exposedEntries(plan.File)
+	outcome.Exposed, outcome.SafeToCommit = e.exposedEntries(plan.location)
 	if err := e.remember(plan); err != nil {
 		if plan.content == nil {
 			return Outcome{Plan: plan}, err
@@ -74,9 +74,9 @@ func write(plan Plan) error {
 
 func (e Editor) remember(plan Plan) error {
 	approval := plan.approval
-	approval.Server, approval.Digest, approval.At = plan.Server, plan.Digest, e.machine.Timestamp()
+	approval.Server, approval.Digest, approval.At = plan.Server, plan.Digest, e.Machine.Timestamp()
 	_, approval.ContentHash = consent.CompanionState(plan.File, approval.Companion)
-	return consent.Change(e.machine, e.data, func(record *consent.Record) {
+	return consent.Change(e.Machine, e.Data, func(record *consent.Record) {
 		if plan.Action == Remove {
 			record.Forget(plan.File, plan.Server)
 		} else {
@@ -88,7 +88,7 @@ func (e Editor) remember(plan Plan) error {
 func (e Editor) whyNotLoaded(plan Plan) []string {
 	for _, server := range e.configured() {
 		if server.Name == plan.Server && server.Source == plan.File && !server.State.Usable() {
-			return []string{fmt.Sprintf("Claude Code will not load it, as it is %s: %s.", server.State, server.Reason)}
+			return []string{fmt.Sprintf("%s will not load it, as it is %s: %s.", e.Host.Title, server.State, server.Reason)}
 		}
 	}
 	return nil

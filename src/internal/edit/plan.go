@@ -1,4 +1,4 @@
-// Package edit changes one entry of a project's .mcp.json. The preview, the
+// Package edit changes one entry of a host's config file. The preview, the
 // consent prompt and the write all come from the same Plan.
 package edit
 
@@ -12,7 +12,7 @@ import (
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/consent"
 	"capscout/src/internal/diag"
-	"capscout/src/internal/host/claude"
+	"capscout/src/internal/host"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
@@ -38,12 +38,13 @@ type Request struct {
 	To     string // the version to upgrade to, if not the catalog's
 }
 
-// Args is the command line that makes the request.
-func (r Request) Args() []string {
+// Command is the line by which caller makes the request.
+func (r Request) Command(caller diag.Caller) diag.Command {
+	command := caller.Run(string(r.Action)).On(r.Server)
 	if r.To != "" {
-		return []string{string(r.Action), r.Server, "--to", r.To}
+		return command.With("--to", r.To)
 	}
-	return []string{string(r.Action), r.Server}
+	return command
 }
 
 // Plan is a change worked out against the files as they are. All that it
@@ -51,10 +52,11 @@ func (r Request) Args() []string {
 type Plan struct {
 	Action    Action             `json:"action"`
 	Server    string             `json:"server"`
+	Host      string             `json:"host"`
 	File      string             `json:"file"`
 	Digest    string             `json:"digest"`
 	Unneeded  string             `json:"unneeded,omitempty"` // why there is nothing to do
-	Entry     catalog.Entry      `json:"entry"`              // as it will be, or was if removed; masked unless it is the catalog's
+	Entry     any                `json:"entry"`              // as it will be, or was if removed; masked unless it is the catalog's
 	Diff      string             `json:"diff"`
 	Companion *catalog.Companion `json:"companion,omitempty"`
 	Risk      catalog.Risk       `json:"risk,omitempty"`
@@ -62,25 +64,21 @@ type Plan struct {
 	Variables []catalog.Variable `json:"env"` // those that the change calls for
 	NextSteps []string           `json:"next_steps"`
 	Warnings  []string           `json:"warnings"`
+	Replaced  string             `json:"-"` // the removed lines of the Diff, on one line
 
+	location host.Location
 	content  []byte           // the whole file afterwards; nil when it stays
 	approval consent.Approval // what a yes is remembered as
 }
 
-// Editor plans and applies changes in one project.
+// Editor plans and applies changes to one host's entries.
 type Editor struct {
-	machine  machine.Machine
-	data     store.Folder
-	catalog  catalog.Servers
-	consents consent.Record
-}
-
-// NewEditor loads the catalog and the user's earlier answers.
-func NewEditor(m machine.Machine, data store.Folder) (Editor, diag.Problems) {
-	servers, problems := catalog.LoadServers(data.Path(catalog.UserServersFile))
-	consents, err := consent.Load(m, data)
-	problems.Note(data.Path("consents"), err)
-	return Editor{machine: m, data: data, catalog: servers, consents: consents}, problems
+	Machine  machine.Machine
+	Data     store.Folder
+	Host     *host.Host // one that has a Writer
+	Caller   diag.Caller
+	Catalog  catalog.Servers
+	Consents consent.Record
 }
 
 // Plan works out a request, and changes nothing.
@@ -90,7 +88,7 @@ func (e Editor) Plan(request Request) (plan Plan, err error) {
 	} else {
 		plan, err = e.planChange(request)
 	}
-	plan.Action, plan.Server = request.Action, request.Server
+	plan.Action, plan.Server, plan.Host = request.Action, request.Server, e.Host.ID
 	plan.Variables, plan.NextSteps, plan.Warnings = inventory.OrEmpty(plan.Variables), inventory.OrEmpty(plan.NextSteps), inventory.OrEmpty(plan.Warnings)
 	return plan, err
 }
@@ -117,16 +115,16 @@ func (e Editor) planChange(request Request) (Plan, error) {
 }
 
 // planFor starts a plan, and warns if the write would leave the project.
-func (e Editor) planFor(file projectFile) Plan {
-	plan := Plan{File: file.path}
-	e.warnIfOutside(&plan, file.path)
+func (e Editor) planFor(file configFile) Plan {
+	plan := Plan{File: file.File, location: file.Location}
+	e.warnIfOutside(&plan, file.File)
 	return plan
 }
 
 func (e Editor) warnIfOutside(plan *Plan, path string) {
 	target := destination(path)
-	if _, inside := machine.Within(e.machine.Project.Root, target); !inside {
-		plan.warnf("%s is linked to %s, outside the project, and that file will be written.", e.machine.Display(path), target)
+	if _, inside := machine.Within(e.Machine.Project.Root, target); !inside {
+		plan.warnf("%s is linked to %s, outside the project, and that file will be written.", e.Machine.Display(path), target)
 	}
 }
 
@@ -153,4 +151,5 @@ func destination(path string) string {
 	return filepath.Join(destination(filepath.Dir(path)), filepath.Base(path))
 }
 
-func (e Editor) configured() []inventory.Server { return claude.Read(e.machine).Servers }
+// configured reads the host afresh, since an edit changes what it loads.
+func (e Editor) configured() []inventory.Server { return e.Host.Read(e.Machine).Servers }

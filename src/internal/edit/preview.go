@@ -7,47 +7,49 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"capscout/src/internal/catalog"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/text"
 )
 
-// masked is a user's entry as it may be shown. What the catalog also says of
-// that server is public, and stays readable.
-func (e Editor) masked(name string, spec launch.Spec) catalog.Entry {
-	known, _ := e.catalog.Pinning(name, spec)
-	public := slices.Concat(known.Entry.Args, []string{known.Entry.URL}, slices.Collect(maps.Values(known.Entry.Env)))
-	d := spec.Masked(public...)
-	entry := catalog.Entry{URL: d.URL, Headers: d.Headers, Command: d.Command, Args: d.Args, Env: d.Env}
-	if d.Transport != launch.Stdio {
-		entry.Type = string(d.Transport)
-	}
+// masked is a user's entry as it may be shown, in its host's spelling. What the
+// catalog also says of that server is public, and stays readable.
+func (e Editor) masked(name string, spec launch.Spec) any {
+	known, _ := e.Catalog.Pinning(name, spec)
+	d := spec.Masked(slices.Concat(known.Entry.Args, []string{known.Entry.URL}, slices.Collect(maps.Values(known.Entry.Env)))...)
+	d.Extra = nil                       // a warning names them
+	entry, _ := e.Host.Writer.Encode(d) // the host can say what was read from its own file
 	return entry
 }
 
-// OneLine is an entry as a member of mcpServers, on one line.
-func OneLine(name string, entry catalog.Entry) string {
-	return strings.TrimSpace(member(name, &entry, ""))
+// OneLine is an entry as a member of its file, on one line.
+func OneLine(name string, entry any) string {
+	return strings.TrimSpace(member(name, entry, ""))
 }
 
-func member(name string, entry *catalog.Entry, indent string) string {
+func member(name string, entry any, indent string) string {
 	if entry == nil {
 		return ""
 	}
-	// Strings and an Entry always marshal.
+	// Strings and encoded entries always marshal.
 	key, _ := text.JSON(name, "", "")
 	value, _ := text.JSON(entry, "", indent)
 	return strings.TrimSpace(string(key)) + ": " + string(value)
 }
 
-// diff shows the changed member alone, whole. It is made from the masked
-// entries and not from the file, whose context lines could hold a secret.
-func diff(name string, before, after *catalog.Entry) string {
+// showChange gives the plan a diff of the changed member alone, whole. It is made
+// from the masked entries and not from the file, whose context lines could hold
+// a secret. An entry that is not there is nil.
+func (p *Plan) showChange(name string, before, after any) {
 	old, changed := member(name, before, "  "), member(name, after, "  ")
 	if old == changed {
-		return " " + strings.ReplaceAll(strings.TrimSpace(old), "\n", "\n ") + "\n"
+		p.Diff = " " + strings.ReplaceAll(strings.TrimSpace(old), "\n", "\n ") + "\n"
+		return
 	}
-	unified, _ := udiff.ToUnified("", "", old, udiff.Lines(old, changed), len(old)) // its own edits are consistent
-	_, lines, _ := strings.Cut(unified, "@@\n")
-	return lines
+	edits := udiff.Lines(old, changed)
+	unified, _ := udiff.ToUnified("", "", old, edits, len(old)) // its own edits are consistent
+	_, p.Diff, _ = strings.Cut(unified, "@@\n")
+	for _, edit := range edits {
+		p.Replaced += old[edit.Start:edit.End]
+	}
+	p.Replaced = strings.TrimSuffix(text.Plain(p.Replaced), ",")
 }

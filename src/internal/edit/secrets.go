@@ -1,9 +1,9 @@
 package edit
 
 import (
-	"path/filepath"
 	"slices"
 
+	"capscout/src/internal/host"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/source"
@@ -12,10 +12,10 @@ import (
 // exposedEntries decides whether the file is safe to commit. It looks at every
 // string, since a credential under a key that no host reads is committed all
 // the same.
-func exposedEntries(path string) (names []string, safe bool) {
-	file, fileErr := readProjectFile(filepath.Dir(path))
-	root, err := source.ParseJSON(path, file.raw, source.Strict)
-	entries := root.Get(serversKey).Fields()
+func (e Editor) exposedEntries(at host.Location) (names []string, safe bool) {
+	file, fileErr := e.read(at)
+	root, err := source.ParseJSON(at.File, file.raw, source.Strict)
+	entries := root.Get(at.Keys...).Fields()
 	for _, server := range file.servers {
 		if len(server.Launch.InlineSecrets()) > 0 || holdsCredential("", entries[server.Name]) {
 			names = append(names, server.Name)

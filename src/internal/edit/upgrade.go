@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"capscout/src/internal/catalog"
@@ -12,19 +11,18 @@ import (
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/pkgref"
-	"capscout/src/internal/splice"
 	"capscout/src/internal/text"
 )
 
-func (e Editor) planUpgrade(plan *Plan, file projectFile, server inventory.Server, to string) error {
+func (e Editor) planUpgrade(plan *Plan, file configFile, server inventory.Server, to string) error {
 	refuse := func(format string, args ...any) error {
-		return diag.ProblemAt(file.path, server.Line, 0, "%q cannot be upgraded: %s", text.Name(server.Name), fmt.Sprintf(format, args...))
+		return diag.ProblemAt(file.File, server.Line, 0, "%q cannot be upgraded: %s", text.Name(server.Name), fmt.Sprintf(format, args...))
 	}
 	pkg, hasPackage := server.Launch.Package()
-	known, inCatalog := e.catalog.Pinning(server.Name, server.Launch)
+	known, inCatalog := e.Catalog.Pinning(server.Name, server.Launch)
 	advisories := catalog.Advisories().For(pkg)
 	malicious := advisories.Malicious
-	successor, superseded := e.catalog.Find(advisories.Successor())
+	successor, superseded := e.Catalog.Find(advisories.Successor())
 	switch {
 	case server.State == inventory.Invalid:
 		return refuse("%s", server.Reason)
@@ -33,9 +31,9 @@ func (e Editor) planUpgrade(plan *Plan, file projectFile, server inventory.Serve
 	case to == "" && superseded:
 		return e.planSuccession(plan, file, server, successor)
 	case to == "" && !inCatalog && len(malicious) > 0:
-		return refuse("%s; take it out with %s", malicious[0].Accusation(pkg, "malicious"), e.machine.Command("remove", server.Name))
+		return refuse("%s; take it out with %s", malicious[0].Accusation(pkg, "malicious"), e.Caller.Run("remove").On(server.Name))
 	case to == "" && !inCatalog:
-		return refuse("the catalog has no version of %s; name one with %s", pkg.Name, e.machine.Command("upgrade", server.Name, "--to", "VERSION"))
+		return refuse("the catalog has no version of %s; name one with %s", pkg.Name, e.Caller.Run("upgrade").On(server.Name).With("--to", "VERSION"))
 	}
 
 	pin, _ := known.Pin(pkg)
@@ -48,7 +46,7 @@ func (e Editor) planUpgrade(plan *Plan, file projectFile, server inventory.Serve
 		plan.Unneeded = fmt.Sprintf("%s is already pinned to %s, so there is nothing to upgrade.", text.Name(server.Name), cmp.Or(pkg.Version, "a digest"))
 		return nil
 	}
-	repinned, index, arg, err := server.Launch.Repinned(version)
+	repinned, site, arg, err := server.Launch.Repinned(version)
 	if err != nil {
 		return refuse("%v", err)
 	}
@@ -60,19 +58,19 @@ func (e Editor) planUpgrade(plan *Plan, file projectFile, server inventory.Serve
 	if err := checkAdvisories(plan, upgraded); err != nil {
 		return err
 	}
-	plan.content, err = splice.Set(file.raw, arg, serversKey, server.Name, "args", strconv.Itoa(index))
+	plan.content, err = e.set(file, server.Name, repinned, arg, e.Host.Writer.Field(site)...)
 	return err
 }
 
-func (e Editor) planRepin(plan *Plan, file projectFile, server inventory.Server, repinned launch.Spec) {
+func (e Editor) planRepin(plan *Plan, file configFile, server inventory.Server, repinned launch.Spec) {
 	before := plan.Entry
 	plan.Entry = e.masked(server.Name, repinned)
-	plan.Diff = diff(server.Name, &before, &plan.Entry)
-	plan.Digest = digest(Upgrade, file.path, server.Name, server.Launch, repinned, nil)
-	latest, _ := e.consents.Latest(server)
+	plan.showChange(server.Name, before, plan.Entry)
+	plan.Digest = digest(Upgrade, file.File, server.Name, server.Launch, repinned, nil)
+	latest, _ := e.Consents.Latest(server)
 	plan.approval.Fingerprint, plan.approval.Companion = repinned.Fingerprint(), latest.Companion
-	if drift, drifted := e.consents.Drift(server); drifted {
-		plan.warnf("%s changed after you last consented to this server, and a yes now accepts that change too.", e.machine.Display(drift.File))
+	if drift, drifted := e.Consents.Drift(server); drifted {
+		plan.warnf("%s changed after you last consented to this server, and a yes now accepts that change too.", e.Machine.Display(drift.File))
 	}
 	if plan.Risk == "" {
 		plan.Risk, plan.RiskNote = catalog.HighRisk, "Not in the catalog, so nothing is known of this version; audit the source first."
@@ -98,24 +96,22 @@ func noteWhatTheCatalogExpects(plan *Plan, server inventory.Server, known catalo
 			plan.Variables = append(plan.Variables, variable)
 		}
 	}
-	if known.Entry.Spec().Summary().Package == server.Package && !slices.Equal(flagsOf(plan.Entry), flagsOf(known.Entry)) {
+	if known.Entry.Spec().Summary().Package == server.Package && !slices.Equal(flagsOf(server.Launch.Masked(known.Entry.Args...).Args), flagsOf(known.Entry.Args)) {
 		plan.warnf("Your arguments are kept; check that the new version still takes them. The catalog starts it as: %s", known.Entry.Line())
 	}
 }
 
-func flagsOf(entry catalog.Entry) []string {
-	return slices.DeleteFunc(slices.Clone(entry.Args), func(arg string) bool { return !strings.HasPrefix(arg, "--") })
+func flagsOf(args []string) []string {
+	return slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return !strings.HasPrefix(arg, "--") })
 }
 
 // planSuccession replaces the entry under its own name, so that the names of
 // its tools keep their prefix.
-func (e Editor) planSuccession(plan *Plan, file projectFile, server inventory.Server, successor catalog.Server) error {
-	before := e.masked(server.Name, server.Launch)
-	plan.Diff = diff(server.Name, &before, &successor.Entry)
-	plan.Digest = digest(Upgrade, file.path, server.Name, server.Launch, successor.Entry.Spec(), successor.Companion)
+func (e Editor) planSuccession(plan *Plan, file configFile, server inventory.Server, successor catalog.Server) error {
+	plan.Digest = digest(Upgrade, file.File, server.Name, server.Launch, successor.Entry.Spec(), successor.Companion)
 	plan.warnf("%s gives way to its successor, %s. The whole entry is replaced, so first copy out any argument or secret that you keep nowhere else.", server.Package, successor.ID)
 	e.warnOfRivals(plan, server.Name, successor)
-	return e.writeCatalogEntry(plan, file, server.Name, successor)
+	return e.writeCatalogEntry(plan, file, server.Name, e.masked(server.Name, server.Launch), successor)
 }
 
 // checkAdvisories refuses a malicious package, and warns of the rest.

@@ -6,10 +6,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"capscout/src/internal/host"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/need"
-	"capscout/src/internal/probe"
 	"capscout/src/internal/source"
 	"capscout/src/internal/text"
 )
@@ -27,17 +25,17 @@ func guardAgent(c *call) error {
 	if name == "" {
 		return nil
 	}
-	loadout := host.Read(c.machine, c.host)
+	loadout := c.Loadout()
 	i := slices.IndexFunc(loadout.Agents, func(a inventory.Component) bool { return a.Name == name && a.State == inventory.Active })
 	if i < 0 {
 		return nil
 	}
 	agent := loadout.Agents[i]
-	missing, notes := c.vet(agent, loadout)
-	if slices.ContainsFunc(missing, concernsServers) {
+	missing, notes, lacksServers := c.vet(agent)
+	if lacksServers {
 		// Only the transcript shows a connector, and it can lag behind a session's first call.
-		probe.Begin(c.machine, c.data, loadout).AwaitSession()
-		missing, notes = c.vet(agent, loadout)
+		c.Tools().AwaitSession()
+		missing, notes, _ = c.vet(agent)
 	}
 	switch subject := "capscout: the subagent " + text.Name(name); {
 	case len(missing) > 0:
@@ -49,20 +47,20 @@ func guardAgent(c *call) error {
 	return nil
 }
 
-func (c *call) vet(agent inventory.Component, loadout inventory.Loadout) (missing, notes []string) {
-	checker, own := need.NewChecker(c.machine, c.data, loadout), ownServers(agent)
+func (c *call) vet(agent inventory.Component) (missing, notes []string, lacksServers bool) {
+	checker, own := c.Checker(), ownServers(agent)
 	for _, written := range agent.Requires {
 		n, err := need.Parse(written)
 		var result need.Result
 		if err == nil {
 			result, err = checker.Check(n)
 		}
-		switch finding := n.String() + " (" + result.Detail + "). " + result.Setup; {
+		switch finding := n.String() + " (" + result.Detail + "). " + result.Setup.String(); {
 		case err != nil:
 			notes = append(notes, "not checked: "+err.Error())
 		case result.Met, n.Kind == need.MCP && slices.Contains(own, n.Name):
 		case result.Missing():
-			missing = append(missing, finding)
+			missing, lacksServers = append(missing, finding), lacksServers || n.Kind == need.MCP || n.Kind == need.Capability
 		default:
 			notes = append(notes, finding)
 		}
@@ -73,11 +71,7 @@ func (c *call) vet(agent inventory.Component, loadout inventory.Loadout) (missin
 			notes = append(notes, "it lists the tool "+text.Name(tool)+", which no server here provides")
 		}
 	}
-	return missing, notes
-}
-
-func concernsServers(finding string) bool {
-	return strings.HasPrefix(finding, string(need.MCP)) || strings.HasPrefix(finding, string(need.Capability))
+	return missing, notes, lacksServers
 }
 
 // ownServers names the servers that an agent's frontmatter defines for it alone.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"capscout/src/internal/catalog"
-	"capscout/src/internal/consent"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/store"
 	"capscout/src/internal/text"
@@ -14,7 +13,7 @@ import (
 // alerts returns one line on the malicious packages and drifted entries that
 // the user has not been told of, and a key for each that stands now.
 func (c *call) alerts(inv inventory.Inventory, told []string) (notice string, keys []string) {
-	consents, _ := consent.Load(c.machine, c.data) // doctor reports a damaged record
+	consents, _ := c.Consents() // doctor reports a damaged record
 	var malicious, drifted []string
 	isNews := func(parts ...string) bool {
 		keys = append(keys, store.Hash(parts...))
@@ -41,7 +40,7 @@ func (c *call) alerts(inv inventory.Inventory, told []string) (notice string, ke
 		notice += "Changed since you consented: MCP server " + text.Some(drifted, 2) + ". "
 	}
 	if notice != "" {
-		notice += "Run " + c.machine.Remedy("/mcp-doctor", "doctor")
+		notice += "Run " + c.Caller().Run("doctor").Or("/mcp-doctor").String()
 	}
 	return notice, keys
 }

@@ -13,11 +13,12 @@ import (
 
 	"capscout/src/internal/cli"
 	"capscout/src/internal/consent"
-	"capscout/src/internal/edit"
+	"capscout/src/internal/diag"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/report"
 	"capscout/src/internal/splice"
 	"capscout/src/internal/text"
+	"capscout/src/internal/workspace"
 )
 
 // gate turns a call that would edit .mcp.json into a question for the user, and
@@ -26,7 +27,7 @@ import (
 func gate(c *call) error {
 	line := gjson.GetBytes(c.event.ToolInput, "command").Str
 	plain, isPlain := parsePlainCall(line)
-	if !isPlain || !c.machine.InClaudeSession() {
+	if !isPlain || !c.Caller().InSession {
 		return nil
 	}
 	args, isOurs := c.launcherArgs(plain.words)
@@ -54,7 +55,7 @@ func (c *call) askConsent(intent cli.Intent, command, rest string) (reply, error
 	if err != nil {
 		return reply{}, err
 	}
-	editor, _ := edit.NewEditor(m, c.data) // the command itself gives the warnings
+	editor, _ := workspace.Open(m, c.Host).Editor() // the command itself gives the warnings
 	plan, err := editor.Plan(*intent.Edit)
 	switch {
 	case err != nil:
@@ -62,9 +63,9 @@ func (c *call) askConsent(intent cli.Intent, command, rest string) (reply, error
 	case plan.Unneeded != "":
 		return reply{}, errors.New(plan.Unneeded)
 	case plan.Digest != intent.Approve:
-		return reply{}, fmt.Errorf("--approve must give this change's digest. Get it with: %s", text.Shell(slices.Concat([]string{"capscout"}, intent.Edit.Args(), []string{"--dry-run"})...))
+		return reply{}, fmt.Errorf("--approve must give this change's digest. Get it with: %s", intent.Edit.Command(diag.Caller{Program: "capscout"}).With("--dry-run"))
 	}
-	ticket, err := consent.Issue(c.data, c.event.SessionID, plan.Digest, m.Now())
+	ticket, err := consent.Issue(c.Data, c.event.SessionID, plan.Digest, m.Now())
 	if err != nil {
 		return reply{}, err
 	}
@@ -89,7 +90,7 @@ func (c *call) launcherArgs(words []string) (args []string, isOurs bool) {
 // bareNameIsOurs allows for the host putting the plugin's bin/ last on the Bash
 // tool's PATH, and not on a hook's at all.
 func (c *call) bareNameIsOurs() bool {
-	shell := c.machine
+	shell := c.Machine
 	shell.Dir = c.inShell("")
 	earlier, found := shell.LookPath("capscout")
 	return !found || c.isLauncher(earlier)
@@ -98,7 +99,7 @@ func (c *call) bareNameIsOurs() bool {
 func (c *call) isLauncher(path string) bool {
 	resolved, err := filepath.EvalSymlinks(path)
 	binary, _ := os.Executable()
-	return err == nil && slices.ContainsFunc([]string{c.machine.Self(), binary}, func(own string) bool {
+	return err == nil && slices.ContainsFunc([]string{c.Machine.Self(), binary}, func(own string) bool {
 		ownResolved, err := filepath.EvalSymlinks(own)
 		return err == nil && ownResolved == resolved
 	})
@@ -110,5 +111,5 @@ func (c *call) inShell(path string) string {
 	if filepath.IsAbs(path) {
 		return path
 	}
-	return cmp.Or(c.event.Cwd, c.machine.Dir) + string(filepath.Separator) + path
+	return cmp.Or(c.event.Cwd, c.Machine.Dir) + string(filepath.Separator) + path
 }

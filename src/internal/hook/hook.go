@@ -15,8 +15,8 @@ import (
 
 	"capscout/src/internal/host"
 	"capscout/src/internal/machine"
-	"capscout/src/internal/store"
 	"capscout/src/internal/text"
+	"capscout/src/internal/workspace"
 )
 
 // defaultDeadline is below the time-outs in hooks.json, after which the host
@@ -32,7 +32,7 @@ type handler struct {
 func handlerFor(name string) (handler, bool) {
 	found, ok := map[string]handler{
 		"session-start": {"SessionStart", startSession},
-		"file-changed":  {"FileChanged", refreshOnChange},
+		"file-changed":  {"FileChanged", refresh},
 		"init":          {"UserPromptExpansion", followInit},
 		"gate":          {"PreToolUse", gate},
 		"agent":         {"PreToolUse", guardAgent},
@@ -43,13 +43,12 @@ func handlerFor(name string) (handler, bool) {
 
 // call is one run of a hook.
 type call struct {
-	event   event
-	machine machine.Machine // in the folder where the session started
-	data    store.Folder
+	event                event
+	*workspace.Workspace // of the host that runs the hook, where the session started
 
-	mutex sync.Mutex
-	reply reply
-	host  machine.Host // the one that runs the hook
+	mutex  sync.Mutex
+	reply  reply
+	format host.Hooks
 }
 
 // answer sets the reply. A handler calls it again as it learns more, so that
@@ -75,23 +74,23 @@ func Run(args []string) {
 	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	c.reply.write(os.Stdout, c.host, h.hostEvent, err)
+	c.reply.write(os.Stdout, c.format, h.hostEvent, err)
 }
 
-func (c *call) receive(payload io.Reader) (err error) {
+func (c *call) receive(payload io.Reader) error {
 	if err := json.NewDecoder(io.LimitReader(payload, maxPayload)).Decode(&c.event); err != nil && !errors.Is(err, io.EOF) {
 		return fmt.Errorf("the hook's input is not the JSON that Claude Code sends, or is over %d MiB; update the plugin", maxPayload>>20)
 	}
 	// The payload's cwd follows the model's cd, but the host loaded its
 	// config where the session started.
-	if c.machine, err = machine.At(cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), c.event.Cwd)); err != nil {
+	m, err := machine.At(cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), c.event.Cwd))
+	if err != nil {
 		return err
 	}
-	c.data = store.Locate(c.machine)
-	running := host.Default(c.machine)
+	c.Workspace = workspace.Open(m, nil)
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	c.host = running
+	c.format = c.Host.Hooks
 	return nil
 }
 

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"io"
 
-	"capscout/src/internal/machine"
+	"capscout/src/internal/host"
 	"capscout/src/internal/text"
 )
 
@@ -45,16 +45,16 @@ type reply struct {
 	UpdatedInput json.RawMessage `json:"updatedInput,omitempty"`
 }
 
-func (r reply) write(out io.Writer, reader machine.Host, hostEvent string, fault error) {
+func (r reply) write(out io.Writer, format host.Hooks, hostEvent string, fault error) {
 	var output struct {
 		Notice   string `json:"systemMessage,omitempty"`
 		Context  string `json:"additionalContext,omitempty"`
 		Specific *reply `json:"hookSpecificOutput,omitempty"`
 	}
-	switch reader {
-	case machine.Codex: // it discards a reply with a key that it does not know
+	if format.NoWatchPaths {
 		r.WatchPaths = nil
-	case machine.Copilot: // it reads the context only at the top
+	}
+	if format.ContextAtTop {
 		output.Context = r.Context
 	}
 	if fault != nil {

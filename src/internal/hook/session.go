@@ -7,12 +7,10 @@ import (
 	"os"
 	"slices"
 
-	"capscout/src/internal/host"
 	"capscout/src/internal/inventory"
-	"capscout/src/internal/probe"
-	"capscout/src/internal/resolve"
 	"capscout/src/internal/store"
 	"capscout/src/internal/text"
+	"capscout/src/internal/toolset"
 )
 
 // announced is what the last session in this folder was told. It is kept apart
@@ -29,14 +27,14 @@ func (a announced) equal(other announced) bool {
 }
 
 func startSession(c *call) error {
-	quiet := !slices.Contains([]string{"", "0"}, c.machine.Setting("CAPSCOUT_QUIET"))
+	quiet := !slices.Contains([]string{"", "0"}, c.Machine.Setting("CAPSCOUT_QUIET"))
 	if !quiet {
 		c.answer(reply{Context: unfinishedContext})
 	}
-	inv := c.discover()
-	path, announcedPath := inv.Path(c.data), inv.Beside(c.data, "announced.json")
+	inv := c.Inventory()
+	path, announcedPath := inv.Path(c.Data), inv.Beside(c.Data, "announced.json")
 	saved := make(chan error, 1)
-	go func(inv inventory.Inventory) { saved <- c.data.Save(path, &inv) }(inv)
+	go func(inv inventory.Inventory) { saved <- c.Data.Save(path, &inv) }(inv)
 
 	var last announced
 	_ = store.Load(announcedPath, &last) // a damaged file makes this a first session
@@ -45,7 +43,7 @@ func startSession(c *call) error {
 	brief := briefing{inventory: inv, path: path}
 	if !quiet {
 		now.Snapshot = inv.Snapshot()
-		brief.changes, brief.notes = changesSince(last.Snapshot, now.Snapshot), c.gaps(inv)
+		brief.changes, brief.notes = changesSince(last.Snapshot, now.Snapshot), c.Gaps()
 		r.Context = brief.String()
 	}
 	c.answer(r)
@@ -59,37 +57,22 @@ func startSession(c *call) error {
 	}
 	var announceErr error
 	// After its first build the launcher replays the event, and nobody hears.
-	if heard := c.machine.Setting("CAPSCOUT_REPLAY") == ""; heard && !now.equal(last) {
-		announceErr = c.data.Save(announcedPath, &now)
+	if heard := c.Machine.Setting("CAPSCOUT_REPLAY") == ""; heard && !now.equal(last) {
+		announceErr = c.Data.Save(announcedPath, &now)
 	}
 	return cmp.Or(announceErr, c.exportPath(path), c.noteSession(inv))
 }
 
-// gaps names the saved choices that do not work in this session.
-func (c *call) gaps(inv inventory.Inventory) []string {
-	return resolve.Request{Machine: c.machine, Data: c.data, Loadout: inv.Loadout}.Gaps()
-}
-
-// refreshOnChange is silent: the next session start tells what changed.
-func refreshOnChange(c *call) error {
-	_, err := c.refresh()
-	return err
-}
-
-// discover reads the running host alone.
-func (c *call) discover() inventory.Inventory {
-	return host.Discover(c.machine, c.data, c.host)
-}
-
-// refresh takes the inventory and saves it.
-func (c *call) refresh() (inventory.Inventory, error) {
-	inv := c.discover()
-	return inv, c.data.Save(inv.Path(c.data), &inv)
+// refresh takes the inventory and saves it. It is silent: the next session
+// start tells what changed.
+func refresh(c *call) error {
+	inv := c.Inventory()
+	return c.Data.Save(inv.Path(c.Data), &inv)
 }
 
 // exportPath lets the Bash tool find the inventory.
 func (c *call) exportPath(path string) error {
-	envFile := c.machine.Setting("CLAUDE_ENV_FILE")
+	envFile := c.Machine.Setting("CLAUDE_ENV_FILE")
 	if envFile == "" {
 		return nil
 	}
@@ -103,9 +86,9 @@ func (c *call) exportPath(path string) error {
 
 func (c *call) noteSession(inv inventory.Inventory) error {
 	// Compacting restarts no server, so the first note still holds.
-	if c.event.SessionID == "" || c.event.Source == "compact" && c.data.Session(c.event.SessionID).Transcript != "" {
+	if c.event.SessionID == "" || c.event.Source == "compact" && c.Data.Session(c.event.SessionID).Transcript != "" {
 		return nil
 	}
-	session := store.Session{Transcript: c.event.Transcript, Launches: probe.Launches(inv.Loadout)}
-	return c.data.NoteSession(c.event.SessionID, session, c.machine.Now())
+	session := store.Session{Transcript: c.event.Transcript, Launches: toolset.Launches(inv.Loadout)}
+	return c.Data.NoteSession(c.event.SessionID, session, c.Machine.Now())
 }

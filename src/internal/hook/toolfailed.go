@@ -20,11 +20,10 @@ func explainFailure(c *call) error {
 	if len(names) == 0 {
 		return nil
 	}
-	inv, err := c.refresh()
-	checker := need.NewChecker(c.machine, c.data, inv.Loadout)
+	checker, err := c.Checker(), refresh(c)
 	var lines []string
 	for _, name := range names {
-		lines = append(lines, "capscout: "+text.Printable(whereabouts(name, checker.Program(name, cmp.Or(c.event.Cwd, c.machine.Dir)))))
+		lines = append(lines, "capscout: "+text.Printable(whereabouts(name, checker.Program(name, cmp.Or(c.event.Cwd, c.Machine.Dir)))))
 	}
 	c.answer(reply{Context: strings.Join(lines, "\n")})
 	return err
@@ -35,9 +34,9 @@ func whereabouts(name string, result need.Result) string {
 	case result.Met:
 		return name + " is on this machine, at " + text.Shell(result.Detail) + ". The shell that failed has another PATH, or ran elsewhere, as in a container."
 	case result.Unknown:
-		return name + " is " + result.Detail + ". Call it as " + result.Command
+		return name + " is " + result.Detail + ". Call it as " + result.Setup.Command.String()
 	}
-	return name + " is not installed here (" + result.Detail + "). Do not retry it or invent a stand-in: use a tool that is there, or ask the user. Setup: " + result.Setup
+	return name + " is not installed here (" + result.Detail + "). Do not retry it or invent a stand-in: use a tool that is there, or ask the user. Setup: " + result.Setup.String()
 }
 
 // missingPrograms reads the complaints of shells. A command's output is

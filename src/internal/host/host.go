@@ -1,68 +1,86 @@
-// Package host chooses an agent CLI and hands over to its reader.
+// Package host defines what capscout knows of an agent CLI. Each host's folder
+// fills in one Host, and package hosts lists them.
 package host
 
 import (
-	"os"
-	"slices"
+	"io"
 
-	"capscout/src/internal/host/claude"
-	"capscout/src/internal/host/codex"
-	"capscout/src/internal/host/copilot"
-	"capscout/src/internal/host/gemini"
-	"capscout/src/internal/host/opencode"
+	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
+	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
 )
 
-// Read returns what a host would load in the start folder. It runs nothing.
-func Read(m machine.Machine, host machine.Host) inventory.Loadout {
-	_, read := reader(host)
-	return read(m)
+// Host is one agent CLI.
+type Host struct {
+	ID, Title, Program string
+	// Markers are variables that the host sets for its shell and its hooks.
+	Markers []string
+	Dialect launch.Dialect
+	// Home is the user's config folder, which the host makes when it first starts.
+	Home func(machine.Machine) string
+	// Read returns what the host would load in the start folder. It runs nothing.
+	Read   func(machine.Machine) inventory.Loadout
+	Layout Layout
+	Advice Advice
+	Hooks  Hooks
+
+	Writer  Writer   // nil for a host that is only read
+	Session *Session // nil for a host that cannot run the gate and the slash commands
+
+	// The rest may be nil.
+
+	// BuiltIns returns the agents and skills that no file shows.
+	BuiltIns func() (agents, skills []string)
+	// Offers maps each plugin's name to a known marketplace that offers it.
+	Offers func(machine.Machine) map[string]string
+	// ServerVariables returns the NAME=value pairs that every local server is given.
+	ServerVariables func(machine.Machine) []string
 }
 
-// Default is the host that a command is about when none is named: the running
-// one, else the only one installed, else Claude Code. A host that has never run
-// is not chosen, since it may be on PATH only as a tool for another.
-func Default(m machine.Machine) machine.Host {
-	if running, ok := m.RunningHost(); ok {
-		return running
-	}
-	// Codex gives a plugin's hook no marker, but unlike Claude Code it names the
-	// plugin's root twice.
-	if root := m.Setting("PLUGIN_ROOT"); root != "" && root == m.Setting("CLAUDE_PLUGIN_ROOT") {
-		return machine.Codex
-	}
-	if installed := Installed(m); len(installed) == 1 && hasRun(m, installed[0]) {
-		return installed[0]
-	}
-	return machine.Claude
+// Layout is where the host looks in a project, with slashes.
+type Layout struct {
+	Servers, Skills, Agents string
+	AgentExtension          string
+	NestedSkills            bool // a subfolder's skills load once the session works there
 }
 
-// Installed returns the hosts that are on PATH or have run here, as one that an
-// editor bundles may have.
-func Installed(m machine.Machine) []machine.Host {
-	return slices.DeleteFunc(machine.Hosts(), func(host machine.Host) bool {
-		return !hasRun(m, host) && !m.HasTool(string(host))
-	})
+// Advice is how a user does things in the host itself.
+type Advice struct {
+	// InstallPlugin is told whether the user is in a session of this host.
+	InstallPlugin func(id string, offers map[string]string, inSession bool) diag.Remedy
+
+	// The rest may be empty.
+
+	EnablePlugin func(id string, inSession bool) diag.Command
+	RemoveServer func(inventory.Server) diag.Command
+	AskAgain     diag.Remedy // about a server that the user rejected
+	Variable     string      // how an entry names the variable %s, where the Dialect has no placeholder
 }
 
-// hasRun relies on every host making its config folder when it first starts.
-func hasRun(m machine.Machine, host machine.Host) bool {
-	home, _ := reader(host)
-	_, err := os.Stat(home(m))
-	return err == nil
+// Hooks is how the host departs from the usual protocol of hooks.
+type Hooks struct {
+	Runs         func(machine.Machine) bool // recognises a hook that gets no marker
+	NoWatchPaths bool                       // it discards a reply with a key that it does not know
+	ContextAtTop bool                       // it reads the context only outside hookSpecificOutput
 }
 
-func reader(host machine.Host) (home func(machine.Machine) string, read func(machine.Machine) inventory.Loadout) {
-	switch host {
-	case machine.Codex:
-		return codex.Home, codex.Read
-	case machine.Gemini:
-		return gemini.Home, gemini.Read
-	case machine.Copilot:
-		return copilot.Home, copilot.Read
-	case machine.OpenCode:
-		return opencode.Home, opencode.Read
+// Session is how a running session shows itself to capscout.
+type Session struct {
+	IDVariable string
+	ReadTools  func(transcript io.Reader) SessionTools
+}
+
+// SessionTools is the state of a session's MCP servers.
+type SessionTools struct {
+	Names                        []string // of the tools that the model is offered
+	Starting, NeedSignIn, Failed []string // servers
+}
+
+// SessionID returns the id of the session that runs this process, or nothing.
+func (h *Host) SessionID(m machine.Machine) string {
+	if h.Session == nil {
+		return ""
 	}
-	return claude.Home, claude.Read
+	return m.Setting(h.Session.IDVariable)
 }

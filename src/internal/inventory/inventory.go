@@ -33,15 +33,14 @@ func New(loadout Loadout, startFolder string, now time.Time) Inventory {
 	loadout.Servers, loadout.Plugins = OrEmpty(loadout.Servers), OrEmpty(loadout.Plugins)
 	loadout.Skills, loadout.Agents, loadout.Commands = OrEmpty(loadout.Skills), OrEmpty(loadout.Agents), OrEmpty(loadout.Commands)
 	loadout.Unknown, loadout.Warnings = OrEmpty(loadout.Unknown), OrEmpty(loadout.Warnings)
-	return Inventory{
-		Format:       store.Format{SchemaVersion: store.FormatVersion},
+	return *store.Stamp(&Inventory{
 		DiscoveredAt: now,
 		StartFolder:  startFolder,
 		CLITools:     map[string]bool{},
 		ServerNames:  OrEmpty(Names(loadout.Servers, Active, Pending)),
 		PluginNames:  OrEmpty(Names(loadout.Plugins, Active)),
 		Loadout:      loadout,
-	}
+	})
 }
 
 // Path returns the place of capabilities.json, which is one for each start
@@ -50,7 +49,7 @@ func (inv Inventory) Path(data store.Folder) string { return inv.Beside(data, "c
 
 // Beside returns the place of another file that belongs to this inventory.
 func (inv Inventory) Beside(data store.Folder, name string) string {
-	return data.Path("projects", store.Slug(inv.StartFolder, string(inv.Host), inv.Profile), name)
+	return data.Path("projects", store.Slug(inv.StartFolder, inv.Host, inv.Profile), name)
 }
 
 // Tools returns the CLI tools that are, or are not, on PATH.

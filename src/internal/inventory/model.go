@@ -5,7 +5,6 @@ package inventory
 import (
 	"capscout/src/internal/diag"
 	"capscout/src/internal/launch"
-	"capscout/src/internal/machine"
 )
 
 // Scope is the level of configuration that an item comes from.
@@ -42,13 +41,13 @@ func (s State) Usable() bool { return s == Active || s == Pending }
 // Its strings come from config files: pass them through package text before
 // showing them.
 type Item struct {
-	Name   string       `json:"name"` // the host's own
-	Host   machine.Host `json:"host"`
-	Scope  Scope        `json:"scope"`
-	State  State        `json:"state"`
-	Reason diag.Fault   `json:"reason,omitzero"`  // why it is not active
-	Source string       `json:"source"`           // the file that defines it
-	Plugin string       `json:"plugin,omitempty"` // the Name of the plugin that brings it
+	Name   string     `json:"name"` // the host's own
+	Host   string     `json:"host"`
+	Scope  Scope      `json:"scope"`
+	State  State      `json:"state"`
+	Reason diag.Fault `json:"reason,omitzero"`  // why it is not active
+	Source string     `json:"source"`           // the file that defines it
+	Plugin string     `json:"plugin,omitempty"` // the Name of the plugin that brings it
 }
 
 // Mark gives an item that is still active another state, so that the first
@@ -84,6 +83,7 @@ type Plugin struct {
 	Version     string `json:"version,omitempty"`
 	Description string `json:"-"`
 	Root        string `json:"-"` // the folder that it runs from
+	Programs    string `json:"-"` // a folder that the host adds to its shell's PATH
 }
 
 // Component is a skill, an agent or a command.
@@ -94,7 +94,7 @@ type Component struct {
 
 // Loadout is everything that one host finds from one start folder.
 type Loadout struct {
-	Host     machine.Host  `json:"host"`
+	Host     string        `json:"host"`
 	Servers  []Server      `json:"servers"`
 	Plugins  []Plugin      `json:"installed_plugins"`
 	Skills   []Component   `json:"skills"`

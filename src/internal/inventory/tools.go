@@ -1,5 +1,7 @@
 package inventory
 
+import "capscout/src/internal/diag"
+
 // Origin is where a server's tool list came from.
 type Origin string
 
@@ -32,15 +34,15 @@ type Tool struct {
 // Toolset is what is known of one server's tools. Every usable server has one,
 // and so has an account connector that a session showed.
 type Toolset struct {
-	Alias       string     `json:"alias"` // the Server's Name, or a connector's ToolAlias
-	Tools       []Tool     `json:"tools"`
-	Origin      Origin     `json:"origin,omitempty"`
-	Connection  Connection `json:"connection,omitempty"`
-	Unavailable string     `json:"unavailable,omitempty"` // why the tools are not known
-	Note        string     `json:"note,omitempty"`        // what went wrong, although the tools are known
-	Remedy      string     `json:"remedy,omitempty"`      // a command that probes it despite Unavailable or Note
-	Tokens      int        `json:"estimated_tokens,omitempty"`
-	Aggregator  bool       `json:"-"` // an inventory file names it as its aggregator
+	Alias       string       `json:"alias"` // the Server's Name, or a connector's ToolAlias
+	Tools       []Tool       `json:"tools"`
+	Origin      Origin       `json:"origin,omitempty"`
+	Connection  Connection   `json:"connection,omitempty"`
+	Unavailable string       `json:"unavailable,omitempty"` // why the tools are not known
+	Note        string       `json:"note,omitempty"`        // what went wrong, although the tools are known
+	Remedy      diag.Command `json:"remedy,omitzero"`       // a command that probes it despite Unavailable or Note
+	Tokens      int          `json:"estimated_tokens,omitempty"`
+	Aggregator  bool         `json:"-"` // an inventory file names it as its aggregator
 }
 
 // Known reports whether Tools is the server's list, and not merely empty.

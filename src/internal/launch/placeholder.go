@@ -19,6 +19,17 @@ const (
 	Literal                // none: Codex
 )
 
+// Placeholder spells a reference to a variable. It is empty in the Literal dialect.
+func (d Dialect) Placeholder(variable string) string {
+	switch d {
+	case Literal:
+		return ""
+	case Tagged:
+		return "{env:" + variable + "}"
+	}
+	return "${" + variable + "}"
+}
+
 // Environment is where variables are looked up.
 type Environment interface {
 	LookupEnv(name string) (string, bool)

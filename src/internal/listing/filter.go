@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"capscout/src/internal/inventory"
-	"capscout/src/internal/machine"
 )
 
 // Filter narrows a listing. An empty field lets everything through.
@@ -74,8 +73,8 @@ func (l *Listing) HasCategory(category string) bool {
 
 // MatrixRow is a server's state in each host that has it configured.
 type MatrixRow struct {
-	Server string                           `json:"server"`
-	Hosts  map[machine.Host]inventory.State `json:"hosts"`
+	Server string                     `json:"server"`
+	Hosts  map[string]inventory.State `json:"hosts"`
 }
 
 func matrix(servers []Entry) []MatrixRow {
@@ -88,9 +87,9 @@ func matrix(servers []Entry) []MatrixRow {
 			place, seen := places[normalise(item.Name)]
 			if !seen {
 				place, places[normalise(item.Name)] = len(rows), len(rows)
-				rows = append(rows, MatrixRow{item.Name, map[machine.Host]inventory.State{}})
+				rows = append(rows, MatrixRow{item.Name, map[string]inventory.State{}})
 			}
-			if state, has := rows[place].Hosts[item.Host]; !has || disuse(item.State) < disuse(state) {
+			if state, has := rows[place].Hosts[item.Host]; !has || idleness(item.State) < idleness(state) {
 				rows[place].Hosts[item.Host] = item.State
 			}
 		}

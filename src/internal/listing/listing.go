@@ -1,4 +1,4 @@
-// Package listing builds the catalog for people: what the hosts load, and what
+// Package listing builds what list shows: what the hosts load, and what
 // lies in the repository without being loaded.
 package listing
 
@@ -9,15 +9,16 @@ import (
 
 	"capscout/src/internal/diag"
 	"capscout/src/internal/host"
+	"capscout/src/internal/host/hosts"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
-	"capscout/src/internal/probe"
 	"capscout/src/internal/store"
+	"capscout/src/internal/toolset"
 )
 
 // All stands for every host at once.
-const All machine.Host = "all"
+const All = "all"
 
 // Kind is a sort of entry, in the plural.
 type Kind string
@@ -34,7 +35,7 @@ const (
 // Kinds lists every kind, in the order that reports use.
 func Kinds() []Kind { return []Kind{Plugins, Skills, Agents, Commands, Servers} }
 
-// Section is a half of the catalog.
+// Section is a half of the listing.
 type Section string
 
 // The sections.
@@ -52,7 +53,7 @@ type Entry struct {
 	Section    Section          `json:"section"`
 	InBoth     bool             `json:"in_both_sections,omitempty"`
 	Path       string           `json:"path,omitempty"`       // Source from the project root, if it is below that
-	Hosts      []machine.Host   `json:"hosts"`                // that load it
+	Hosts      []string         `json:"hosts"`                // that load it
 	Duplicates []inventory.Item `json:"duplicates,omitempty"` // merged into this one
 	Agents     []PluginAgent    `json:"agents,omitempty"`
 
@@ -74,20 +75,20 @@ type PluginAgent struct {
 	Tools []string `json:"tools"`
 }
 
-// Listing is the catalog. Each kind is sorted by section and then by name.
+// Listing is what list shows. Each kind is sorted by section and then by name.
 type Listing struct {
-	Host      machine.Host   `json:"host"`
-	ScannedAt time.Time      `json:"scanned_at"`
-	Plugins   []Entry        `json:"plugins"`
-	Skills    []Entry        `json:"skills"`
-	Agents    []Entry        `json:"agents"`
-	Commands  []Entry        `json:"commands"`
-	Servers   []Entry        `json:"servers"`
-	Matrix    []MatrixRow    `json:"matrix,omitzero"` // only for All
-	Absent    []machine.Host `json:"hosts_not_installed,omitzero"`
-	Unknown   []string       `json:"unknown"`
-	Warnings  diag.Problems  `json:"warnings"`
-	Filter    Filter         `json:"-"`
+	Host      string        `json:"host"`
+	ScannedAt time.Time     `json:"scanned_at"`
+	Plugins   []Entry       `json:"plugins"`
+	Skills    []Entry       `json:"skills"`
+	Agents    []Entry       `json:"agents"`
+	Commands  []Entry       `json:"commands"`
+	Servers   []Entry       `json:"servers"`
+	Matrix    []MatrixRow   `json:"matrix,omitzero"` // only for All
+	Absent    []string      `json:"hosts_not_installed,omitzero"`
+	Unknown   []string      `json:"unknown"`
+	Warnings  diag.Problems `json:"warnings"`
+	Filter    Filter        `json:"-"`
 }
 
 func (l *Listing) of(kind Kind) *[]Entry {
@@ -104,27 +105,26 @@ func (l *Listing) In(section Section, kind Kind) []Entry {
 type Progress func(done, total, files int)
 
 // Scan reads one host, or All, and the project's tree. It runs nothing.
-func Scan(m machine.Machine, data store.Folder, about machine.Host, progress Progress) Listing {
+func Scan(m machine.Machine, data store.Folder, about string, progress Progress) Listing {
 	l := Listing{Host: about, ScannedAt: m.Timestamp(), Unknown: []string{}, Warnings: diag.Problems{}}
-	hosts := []machine.Host{about}
+	read := []*host.Host{hosts.Find(about)}
 	if about == All {
-		hosts = machine.Hosts()
-		installed := host.Installed(m)
-		l.Absent = slices.DeleteFunc(machine.Hosts(), func(h machine.Host) bool { return slices.Contains(installed, h) })
+		installed := hosts.Installed(m)
+		read, l.Absent = hosts.All(), slices.DeleteFunc(hosts.IDs(), func(id string) bool { return slices.Contains(installed, hosts.Find(id)) })
 	}
 	var loadouts []inventory.Loadout
-	for i, h := range hosts {
-		progress(i, len(hosts)+1, 0)
-		loadout := host.Read(m, h)
+	for i, h := range read {
+		progress(i, len(read)+1, 0)
+		loadout := h.Read(m)
 		loadouts = append(loadouts, loadout)
-		l.add(m, loadout, probe.Known(m, data, loadout))
+		l.add(m, loadout, toolset.Recall(m, data, h, loadout).Toolsets())
 		if about != All {
 			l.Unknown = append(l.Unknown, loadout.Unknown...)
-		} else if !slices.Contains(l.Absent, h) {
-			l.Unknown = append(l.Unknown, "in "+h.Title()+", "+strings.Join(loadout.Unknown, ", "))
+		} else if !slices.Contains(l.Absent, h.ID) {
+			l.Unknown = append(l.Unknown, "in "+h.Title+", "+strings.Join(loadout.Unknown, ", "))
 		}
 	}
-	l.addStrays(m, loadouts, func(files int) { progress(len(hosts), len(hosts)+1, files) })
+	l.addUnloaded(m, loadouts, func(files int) { progress(len(read), len(read)+1, files) })
 	for _, kind := range Kinds() {
 		*l.of(kind) = arrange(m, kind, *l.of(kind))
 	}

@@ -35,7 +35,7 @@ type identity struct {
 // merge lets the entry that is most in use stand for the others of its name.
 // Hosts name one skill's file differently, so its file identifies it as well.
 func merge(kind Kind, entries []Entry) []Entry {
-	slices.SortStableFunc(entries, func(a, b Entry) int { return cmp.Compare(disuse(a.State), disuse(b.State)) })
+	slices.SortStableFunc(entries, func(a, b Entry) int { return cmp.Compare(idleness(a.State), idleness(b.State)) })
 	merged, places := []Entry{}, map[identity]int{}
 	for _, e := range entries {
 		identities := []identity{{section: e.Section, name: normalise(e.Name)}}
@@ -52,7 +52,7 @@ func merge(kind Kind, entries []Entry) []Entry {
 			places[id] = place
 		}
 		if place == len(merged) {
-			e.Hosts = []machine.Host{}
+			e.Hosts = []string{}
 			merged = append(merged, e)
 		} else {
 			merged[place].absorb(e)
@@ -79,7 +79,7 @@ func (e Entry) Variants() []inventory.Item {
 	})
 }
 
-func disuse(state inventory.State) int {
+func idleness(state inventory.State) int {
 	switch state {
 	case inventory.Active:
 		return 0

@@ -20,16 +20,16 @@ type Machine struct {
 	Now     func() time.Time
 	Project Project
 
-	// moved is true when Dir is not the working folder, so that a command
+	// Moved is true when Dir is not the working folder, so that a command
 	// printed for the user needs -C.
-	moved bool
+	Moved bool
 }
 
 // Current describes this process, started in dir, or in its working folder
 // when dir is empty.
 func Current(dir string) (Machine, error) {
 	m, err := At(dir)
-	m.moved = dir != ""
+	m.Moved = dir != ""
 	return m, err
 }
 

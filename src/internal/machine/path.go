@@ -78,3 +78,17 @@ func (m Machine) HasTool(name string) bool {
 	path, found := m.LookPath(name)
 	return found && !m.IsInstallStub(path)
 }
+
+// Self is the path that starts capscout: the launcher, which names itself in
+// CAPSCOUT_LAUNCHER, or else this binary.
+func (m Machine) Self() string {
+	binary, _ := os.Executable() // on failure the bare name is the best guess
+	return cmp.Or(m.Setting("CAPSCOUT_LAUNCHER"), binary, "capscout")
+}
+
+// SameFile reports whether two paths lead to one existing file.
+func SameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}

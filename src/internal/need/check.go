@@ -5,46 +5,28 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"capscout/src/internal/catalog"
-	"capscout/src/internal/host/claude"
+	"capscout/src/internal/diag"
+	"capscout/src/internal/host"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
-	"capscout/src/internal/probe"
 	"capscout/src/internal/resolve"
-	"capscout/src/internal/store"
 	"capscout/src/internal/text"
 )
 
-// Checker answers for one host in one folder. What only some needs depend on
-// is read when the first of them asks.
+// Checker answers for one host in one folder. It starts and writes nothing.
 type Checker struct {
-	machine  machine.Machine
-	loadout  inventory.Loadout
-	toolsets func() []inventory.Toolset
-	servers  func() catalog.Servers
-	offers   func() map[string]string
-	resolver func() (*resolve.Resolver, error)
-}
+	Machine machine.Machine
+	Host    *host.Host
+	Caller  diag.Caller
+	Loadout inventory.Loadout
 
-// NewChecker starts nothing and writes nothing. Faults in the user's
-// definitions are left to propose and resolve, which show them.
-func NewChecker(m machine.Machine, data store.Folder, loadout inventory.Loadout) *Checker {
-	return &Checker{
-		machine:  m,
-		loadout:  loadout,
-		toolsets: sync.OnceValue(func() []inventory.Toolset { return probe.Known(m, data, loadout) }),
-		offers:   sync.OnceValue(func() map[string]string { return claude.Offers(m) }),
-		servers: sync.OnceValue(func() catalog.Servers {
-			servers, _ := catalog.LoadServers(data.Path(catalog.UserServersFile))
-			return servers
-		}),
-		resolver: sync.OnceValues(func() (*resolve.Resolver, error) {
-			resolver, _, err := resolve.Request{Machine: m, Data: data, Loadout: loadout}.Gather()
-			return resolver, err
-		}),
-	}
+	// Only some needs depend on these, so each is read when it is first called.
+	Toolsets func() []inventory.Toolset
+	Servers  func() catalog.Servers
+	Offers   func() map[string]string
+	Resolver func() (*resolve.Resolver, error)
 }
 
 // Cover checks each need once, in the order given.
@@ -72,7 +54,7 @@ func (c *Checker) Cover(needs []Need) (Coverage, error) {
 func (c *Checker) Check(n Need) (result Result, err error) {
 	switch n.Kind {
 	case CLI:
-		result = c.Program(n.Name, c.machine.Dir)
+		result = c.Program(n.Name, c.Machine.Dir)
 	case MCP:
 		result = c.server(n.Name)
 	case Plugin:
@@ -87,7 +69,7 @@ func (c *Checker) Check(n Need) (result Result, err error) {
 }
 
 func (c *Checker) capability(name string) (Result, error) {
-	resolver, err := c.resolver()
+	resolver, err := c.Resolver()
 	if err != nil {
 		return Result{}, err
 	}
@@ -118,10 +100,10 @@ func provider(answer resolve.Answer) string {
 // absent is for what no file names. That proves nothing while a config file
 // gives a warning and not one server, as one that cannot be read does.
 func (c *Checker) absent(result Result) Result {
-	for _, warning := range c.loadout.Warnings {
-		read := slices.ContainsFunc(c.loadout.Servers, func(s inventory.Server) bool { return s.Source == warning.Source })
-		if !read && slices.Contains(c.loadout.Watch, warning.Source) {
-			result.Detail += ", but " + c.machine.Display(warning.Source) + " cannot be read"
+	for _, warning := range c.Loadout.Warnings {
+		read := slices.ContainsFunc(c.Loadout.Servers, func(s inventory.Server) bool { return s.Source == warning.Source })
+		if !read && slices.Contains(c.Loadout.Watch, warning.Source) {
+			result.Detail += ", but " + c.Machine.Display(warning.Source) + " cannot be read"
 			return result.doubtful()
 		}
 	}
@@ -145,10 +127,10 @@ func nearest[E inventory.Entry](entries []E, fits func(E) bool) (found E, ok boo
 // unusable explains something that is configured and not in use. Where its
 // plugin is at fault, that is what to mend.
 func (c *Checker) unusable(item inventory.Item) Result {
-	if owner, ok := nearest(c.loadout.Plugins, func(p inventory.Plugin) bool { return p.Name == item.Plugin }); ok && owner.State != inventory.Active {
+	if owner, ok := nearest(c.Loadout.Plugins, func(p inventory.Plugin) bool { return p.Name == item.Plugin }); ok && owner.State != inventory.Active {
 		return c.plugin(owner.Name)
 	}
 	state := text.Name(item.Name) + " is " + string(item.State)
 	advice := cmp.Or(item.Reason.Advice, "change that, or do without it")
-	return unmet(state+" ("+c.machine.Display(item.Source)+"): "+item.Reason.Cause, text.Capitalise(advice), "")
+	return unmet(state+" ("+c.Machine.Display(item.Source)+"): "+item.Reason.Cause, text.Capitalise(advice), diag.Command{})
 }

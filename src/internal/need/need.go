@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/text"
 )
 
@@ -62,14 +63,11 @@ func Parse(written string) (Need, error) {
 
 // Result says whether a need is met. Its text comes partly from config files.
 type Result struct {
-	Need    Need   `json:"need"`
-	Met     bool   `json:"met"`
-	Setup   string `json:"setup"`   // the step that would meet it, with its Command
-	Detail  string `json:"detail"`  // what meets it, or why nothing does
-	Unknown bool   `json:"unknown"` // not met, yet not known to be missing either
-
-	Advice  string `json:"-"`
-	Command string `json:"-"`
+	Need    Need        `json:"need"`
+	Met     bool        `json:"met"`
+	Setup   diag.Remedy `json:"setup"`   // the step that would meet it
+	Detail  string      `json:"detail"`  // what meets it, or why nothing does
+	Unknown bool        `json:"unknown"` // not met, yet not known to be missing either
 }
 
 // Missing reports positive evidence that the need is not met.
@@ -77,12 +75,8 @@ func (r Result) Missing() bool { return !r.Met && !r.Unknown }
 
 func met(detail string) Result { return Result{Met: true, Detail: detail} }
 
-func unmet(detail, advice, command string) Result {
-	setup := advice
-	if command != "" {
-		setup = advice + ": " + command
-	}
-	return Result{Detail: detail, Setup: setup, Advice: advice, Command: command}
+func unmet(detail, advice string, command diag.Command) Result {
+	return Result{Detail: detail, Setup: diag.Remedy{Advice: advice, Command: command}}
 }
 
 func (r Result) doubtful() Result {

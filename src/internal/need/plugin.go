@@ -5,65 +5,35 @@ import (
 	"strings"
 
 	"capscout/src/internal/catalog"
+	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
-	"capscout/src/internal/machine"
 	"capscout/src/internal/text"
 )
 
 // plugin takes a name, or name@marketplace.
 func (c *Checker) plugin(id string) Result {
-	plugin, installed := nearest(c.loadout.Plugins, func(p inventory.Plugin) bool { return p.Name == id || strings.HasPrefix(p.Name, id+"@") })
+	plugin, installed := nearest(c.Loadout.Plugins, func(p inventory.Plugin) bool { return p.Name == id || strings.HasPrefix(p.Name, id+"@") })
 	switch {
 	case !installed:
-		return c.absent(c.pluginToInstall(id))
+		return c.absent(Result{Detail: "the plugin " + text.Name(id) + " is not installed", Setup: c.Host.Advice.InstallPlugin(id, c.Offers(), c.Caller.InSession)})
 	case plugin.State == inventory.Active:
 		return met(text.Name(strings.TrimSpace(plugin.Name + " " + plugin.Version)))
-	case plugin.State == inventory.Disabled && plugin.Host == machine.Claude:
-		return unmet("the plugin "+text.Name(plugin.Name)+" is disabled", "Enable the plugin", c.pluginCommand("enable", plugin.Name))
+	case plugin.State == inventory.Disabled && c.Host.Advice.EnablePlugin != nil:
+		return unmet("the plugin "+text.Name(plugin.Name)+" is disabled", "Enable the plugin", c.Host.Advice.EnablePlugin(plugin.Name, c.Caller.InSession))
 	}
 	return c.unusable(plugin.Item)
-}
-
-func (c *Checker) pluginToInstall(id string) Result {
-	detail := "the plugin " + text.Name(id) + " is not installed"
-	switch c.loadout.Host {
-	case machine.Codex:
-		return unmet(detail, "Install the plugin", text.Shell("codex", "plugin", "add", id))
-	case machine.Copilot:
-		return unmet(detail, "Install the plugin", text.Shell("copilot", "plugin", "install", id))
-	case machine.Gemini:
-		return unmet(detail, "Install the extension from its repository with gemini extensions install", "")
-	case machine.OpenCode:
-		return unmet(detail, `Add it to "plugin" in opencode.json`, "")
-	}
-	name, marketplace, qualified := strings.Cut(id, "@")
-	offering := c.offers()[name]
-	if offering == "" {
-		return unmet(detail, "Add its marketplace with "+c.pluginCommand("marketplace", "add")+", then install it", c.pluginCommand("install", id))
-	}
-	if !qualified {
-		marketplace = offering
-	}
-	return unmet(detail, "Install the plugin", c.pluginCommand("install", name+"@"+marketplace))
-}
-
-func (c *Checker) pluginCommand(words ...string) string {
-	if c.machine.InClaudeSession() {
-		return "/plugin " + text.Shell(words...)
-	}
-	return "claude plugin " + text.Shell(words...)
 }
 
 // component takes a skill's or an agent's name, with or without its plugin's.
 // A command meets the need for a skill, since the model calls both alike.
 func (c *Checker) component(n Need) Result {
-	var builtIn catalog.BuiltIns
-	if c.loadout.Host == machine.Claude {
-		builtIn = catalog.ClaudeBuiltIns()
+	var builtInAgents, builtInSkills []string
+	if c.Host.BuiltIns != nil {
+		builtInAgents, builtInSkills = c.Host.BuiltIns()
 	}
-	components, ofHost := c.loadout.Agents, builtIn.Agents
+	components, ofHost := c.Loadout.Agents, builtInAgents
 	if n.Kind == Skill {
-		components, ofHost = slices.Concat(c.loadout.Skills, c.loadout.Commands), builtIn.Skills
+		components, ofHost = slices.Concat(c.Loadout.Skills, c.Loadout.Commands), builtInSkills
 	}
 	found, exists := nearest(components, func(component inventory.Component) bool {
 		_, short, _ := strings.Cut(component.Name, ":")
@@ -74,7 +44,7 @@ func (c *Checker) component(n Need) Result {
 	case found.State == inventory.Active:
 		return met(text.Name(found.Name) + " (" + string(found.Scope) + ")")
 	case slices.Contains(ofHost, n.Name):
-		return met("built into Claude Code")
+		return met("built into " + c.Host.Title)
 	case exists:
 		result := c.unusable(found.Item)
 		result.Unknown = found.State == inventory.Pending // it may have loaded since
@@ -83,15 +53,15 @@ func (c *Checker) component(n Need) Result {
 		return c.plugin(owner)
 	}
 	detail := "no such " + string(n.Kind) + " is installed" + text.DidYouMean(n.Name, inventory.Names(components, inventory.Active))
-	return c.absent(unmet(detail, "Install a plugin that has it"+c.orWrite(n), ""))
+	return c.absent(unmet(detail, "Install a plugin that has it"+c.orWrite(n), diag.Command{}))
 }
 
 func (c *Checker) orWrite(n Need) string {
-	if c.loadout.Host != machine.Claude || !catalog.IsPlainName(n.Name) {
+	if !catalog.IsPlainName(n.Name) {
 		return ""
 	}
 	if n.Kind == Skill {
-		return ", or write .claude/skills/" + n.Name + "/SKILL.md"
+		return ", or write " + c.Host.Layout.Skills + "/" + n.Name + "/SKILL.md"
 	}
-	return ", or write .claude/agents/" + n.Name + ".md"
+	return ", or write " + c.Host.Layout.Agents + "/" + n.Name + c.Host.Layout.AgentExtension
 }

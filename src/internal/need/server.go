@@ -5,27 +5,27 @@ import (
 	"strings"
 
 	"capscout/src/internal/catalog"
+	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
-	"capscout/src/internal/machine"
 	"capscout/src/internal/text"
 )
 
 // server is met by a server of that name, a plugin's or an account's included,
 // or by one under any name that does the job of the catalog's.
 func (c *Checker) server(name string) Result {
-	if i := slices.IndexFunc(c.toolsets(), func(set inventory.Toolset) bool { return isLive(set) && answersTo(set.Alias, name) }); i >= 0 {
-		return met(text.Name(c.toolsets()[i].Alias) + ", connected in this session")
+	if i := slices.IndexFunc(c.Toolsets(), func(set inventory.Toolset) bool { return isLive(set) && answersTo(set.Alias, name) }); i >= 0 {
+		return met(text.Name(c.Toolsets()[i].Alias) + ", connected in this session")
 	}
 	server, configured := c.configuredServer(name)
 	switch {
 	case configured && server.Starts():
 		return c.startedServer(server)
 	case c.mayBeConnector(name):
-		return unmet("it may be an account connector, which no file shows", "Check that it is connected, in /mcp", "").doubtful()
+		return unmet("it may be an account connector, which no file shows", "Check that it is connected, in /mcp", diag.Command{}).doubtful()
 	case !configured:
 		return c.absent(c.serverToAdd(name))
 	case server.AwaitsApproval:
-		return unmet(text.Name(server.Name)+" awaits approval", "Restart Claude Code here, and approve "+text.Name(server.Name)+" when it asks", "")
+		return unmet(text.Name(server.Name)+" awaits approval", "Restart "+c.Host.Title+" here, and approve "+text.Name(server.Name)+" when it asks", diag.Command{})
 	}
 	return c.unusable(server.Item)
 }
@@ -41,7 +41,7 @@ func isConnector(name string) bool {
 
 // mayBeConnector also takes a part of the name of one that the session knows.
 func (c *Checker) mayBeConnector(name string) bool {
-	return isConnector(name) || slices.ContainsFunc(c.toolsets(), func(set inventory.Toolset) bool {
+	return isConnector(name) || slices.ContainsFunc(c.Toolsets(), func(set inventory.Toolset) bool {
 		return isConnector(set.Alias) && strings.Contains(strings.TrimPrefix(plain(set.Alias), inventory.ConnectorMark), plain(name))
 	})
 }
@@ -62,14 +62,14 @@ func answersTo(alias, name string) bool {
 
 // configuredServer also finds the entry that stands in for a duplicate.
 func (c *Checker) configuredServer(name string) (inventory.Server, bool) {
-	named, found := nearest(c.loadout.Servers, func(s inventory.Server) bool { return answersTo(s.Name, name) })
+	named, found := nearest(c.Loadout.Servers, func(s inventory.Server) bool { return answersTo(s.Name, name) })
 	if found && named.Starts() {
 		return named, true
 	}
-	known, inCatalog := c.servers().Find(name)
-	return nearest(c.loadout.Servers, func(s inventory.Server) bool {
+	known, inCatalog := c.Servers().Find(name)
+	return nearest(c.Loadout.Servers, func(s inventory.Server) bool {
 		return answersTo(s.Name, name) || inCatalog && known.CoveredBy(s.Name, s.Launch) ||
-			named.State == inventory.Shadowed && s.Launch.Target(c.machine) == named.Launch.Target(c.machine)
+			named.State == inventory.Shadowed && s.Launch.Target(c.Machine) == named.Launch.Target(c.Machine)
 	})
 }
 
@@ -77,36 +77,35 @@ func (c *Checker) startedServer(server inventory.Server) Result {
 	name := text.Name(server.Name)
 	switch set, _ := c.toolset(server.Name); set.Connection {
 	case inventory.Failed:
-		return unmet(name+" failed to connect in this session", "Find the cause, then reconnect it in /mcp", c.machine.Remedy("/mcp-doctor", "doctor"))
+		return unmet(name+" failed to connect in this session", "Find the cause, then reconnect it in /mcp", c.Caller.Run("doctor").Or("/mcp-doctor").For(c.Host.ID))
 	case inventory.NeedsSignIn:
-		return unmet(name+" needs sign-in", "Sign in to it", "/mcp")
+		return unmet(name+" needs sign-in", "Sign in to it", diag.Line("/mcp"))
 	}
 	return met(name + " (" + string(server.Scope) + ")")
 }
 
 func (c *Checker) toolset(alias string) (inventory.Toolset, bool) {
-	i := slices.IndexFunc(c.toolsets(), func(set inventory.Toolset) bool { return set.Alias == alias })
+	i := slices.IndexFunc(c.Toolsets(), func(set inventory.Toolset) bool { return set.Alias == alias })
 	if i < 0 {
 		return inventory.Toolset{}, false
 	}
-	return c.toolsets()[i], true
+	return c.Toolsets()[i], true
 }
 
 func (c *Checker) serverToAdd(name string) Result {
-	host := c.loadout.Host
-	_, inCatalog := c.servers().Find(name)
-	detail, add := "no such server is configured", string(host)+" mcp add"
+	_, inCatalog := c.Servers().Find(name)
+	detail, add := "no such server is configured", c.Host.Program+" mcp add"
 	switch {
-	case inCatalog && host == machine.Claude:
-		return unmet(detail, "Add the server, then restart Claude Code", c.machine.Remedy("/mcp-discover "+name, "add", name))
+	case inCatalog && c.Host.Writer != nil:
+		return unmet(detail, "Add the server, then restart "+c.Host.Title, c.Caller.Run("add").On(name).Or("/mcp-discover"))
 	case inCatalog:
-		return unmet(detail, "Add the server with "+add+"; for a pinned entry, run", c.machine.Command("propose", name))
+		return unmet(detail, "Add the server with "+add+"; for a pinned entry, run", c.Caller.Run("propose").On(name))
 	}
-	detail += text.DidYouMean(name, append(inventory.Names(c.loadout.Servers, inventory.Active, inventory.Pending), c.servers().IDs()...))
+	detail += text.DidYouMean(name, append(inventory.Names(c.Loadout.Servers, inventory.Active, inventory.Pending), c.Servers().IDs()...))
 	if !catalog.IsPlainName(name) {
-		return unmet(detail, "Add a server of this name with "+add, "")
+		return unmet(detail, "Add a server of this name with "+add, diag.Command{})
 	}
-	return unmet(detail, "Add a server of this name with "+add+", or search the catalog", c.machine.Remedy("/mcp-discover "+name, "propose", name))
+	return unmet(detail, "Add a server of this name with "+add+", or search the catalog", c.Caller.Run("propose").On(name).Or("/mcp-discover"))
 }
 
 // LacksTool reports whether an MCP tool that an agent lists, as mcp__server,
@@ -124,10 +123,10 @@ func (c *Checker) LacksTool(listed string) bool {
 		return tool == "" || strings.Contains(tool, "*") || !set.Known() ||
 			slices.ContainsFunc(set.Tools, func(t inventory.Tool) bool { return inventory.QualifiedTool(set.Alias, t.Name) == listed })
 	}
-	return !slices.ContainsFunc(c.toolsets(), offers)
+	return !slices.ContainsFunc(c.Toolsets(), offers)
 }
 
 func (c *Checker) idle(name string) bool {
-	server, configured := nearest(c.loadout.Servers, func(s inventory.Server) bool { return s.Name == name })
+	server, configured := nearest(c.Loadout.Servers, func(s inventory.Server) bool { return s.Name == name })
 	return configured && !server.Starts()
 }

@@ -1,3 +1,4 @@
+// Package probe starts or calls MCP servers, and asks them for their tools.
 package probe
 
 import (
@@ -11,6 +12,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"capscout/src/internal/diag"
+	"capscout/src/internal/host"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
@@ -25,6 +28,10 @@ const (
 
 // Request says which servers to ask for their tools, and how patiently.
 type Request struct {
+	Machine machine.Machine
+	Host    *host.Host
+	Caller  diag.Caller
+	Servers []inventory.Server // the usable ones
 	// Named narrows the probe to these servers. Naming one also lets it be a
 	// container or a bridge, and download its package.
 	Named    []string
@@ -36,13 +43,12 @@ type Request struct {
 	Progress func(done, total int, last inventory.Toolset)
 }
 
-// Probe starts or calls the active servers and asks each for its tools. No
+// Run asks the active servers, and returns what it learned by server name. No
 // process outlives it, also when ctx ends early.
-func (s *Survey) Probe(ctx context.Context, request Request) {
-	s.probed = map[string]inventory.Toolset{}
-	visits := s.plan(request)
+func Run(ctx context.Context, request Request) map[string]inventory.Toolset {
+	visits, probed := plan(request)
 	if len(visits) == 0 {
-		return
+		return probed
 	}
 	longest := slices.MaxFunc(visits, func(a, b visit) int { return cmp.Compare(a.patience, b.patience) }).patience
 	deadline := cmp.Or(request.Deadline, 3*longest)
@@ -61,24 +67,25 @@ func (s *Survey) Probe(ctx context.Context, request Request) {
 			set := v.run(ctx)
 			mutex.Lock()
 			defer mutex.Unlock()
-			s.probed[set.Alias] = set
+			probed[set.Alias] = set
 			done++
 			request.Progress(done, len(visits), set)
 			return nil
 		})
 	}
 	_ = group.Wait() // a failure is part of its server's Toolset
+	return probed
 }
 
 // plan picks the servers to ask, and notes why the others are left alone.
-func (s *Survey) plan(request Request) []visit {
-	var visits []visit
-	for _, server := range s.servers {
+func plan(request Request) (visits []visit, probed map[string]inventory.Toolset) {
+	probed = map[string]inventory.Toolset{}
+	for _, server := range request.Servers {
 		named := slices.Contains(request.Named, server.Name)
 		if server.State != inventory.Active || len(request.Named) > 0 && !named {
 			continue
 		}
-		v := visit{machine: s.machine, server: server, entry: server.Launch.Expand(s.machine), version: request.Version, patience: serverPatience}
+		v := visit{machine: request.Machine, host: request.Host, caller: request.Caller, server: server, entry: server.Launch.Expand(request.Machine), version: request.Version, patience: serverPatience}
 		pkg, packaged := server.Launch.Package()
 		v.fetches = packaged && pkg.Ecosystem != pkgref.DotnetTool
 		if v.mayDownload = named; named && v.fetches {
@@ -86,12 +93,12 @@ func (s *Survey) plan(request Request) []visit {
 		}
 		v.patience = cmp.Or(request.Timeout, v.patience)
 		if objection := v.objection(named); objection != nil {
-			s.probed[server.Name] = v.unavailable(objection)
+			probed[server.Name] = v.unavailable(objection)
 			continue
 		}
 		visits = append(visits, v)
 	}
-	return visits
+	return visits, probed
 }
 
 // objection is why a server is not asked.
@@ -107,20 +114,6 @@ func (v visit) objection(named bool) *failure {
 		return untilNamed("not probed unless named: it is a bridge that may open a browser to sign in")
 	}
 	return nil
-}
-
-// Command is the line that probes a host's servers, or only the named ones.
-func Command(m machine.Machine, host machine.Host, named ...string) string {
-	return m.CommandOn([]string{"tools", "--probe"}, named, m.HostFlag(host))
-}
-
-// CouldLearn reports whether a probe would ask any of the sets that are not known.
-func CouldLearn(loadout inventory.Loadout, sets []inventory.Toolset) bool {
-	active := map[string]bool{}
-	for _, server := range loadout.UsableServers() {
-		active[server.Name] = server.State == inventory.Active
-	}
-	return slices.ContainsFunc(sets, func(set inventory.Toolset) bool { return !set.Known() && active[set.Alias] })
 }
 
 // runsAny looks at every word, since a program may stand behind a runner or in

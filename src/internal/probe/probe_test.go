@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
-	"slices"
 	"strings"
 	"testing"
 
@@ -12,19 +11,6 @@ import (
 
 	"capscout/src/internal/launch"
 )
-
-const deltaLine = `{"attachment":{"type":"deferred_tools_delta","addedNames":["mcp__a__b"]}}` + "\n"
-
-func FuzzTranscriptSurvivesAnyEarlierLines(f *testing.F) {
-	f.Add(`{"attachment":{"type":"deferred_tools_delta","removedNames":["mcp__a__b"],"failedMcpServers":[1,{"name":{}}]}}`)
-	f.Add(`{"type":"api-request-shape","shape":{"tools":[{"name":`)
-	f.Add(`{"attachment":{"type":"prompt_snapshot","tools":7}}`)
-	f.Fuzz(func(t *testing.T, earlier string) {
-		if names := readTranscript(strings.NewReader(earlier + "\n" + deltaLine)).names(); !slices.Contains(names, "mcp__a__b") {
-			t.Errorf("got %q", names)
-		}
-	})
-}
 
 func FuzzMessagesPassOnlyMessagesAndLoseNone(f *testing.F) {
 	const reply = `{"jsonrpc":"2.0","id":1,"result":{}}`
@@ -68,14 +54,5 @@ func TestAProgramIsSeenBehindItsWrappers(t *testing.T) {
 		if got := runsAny(launch.Definition{Command: words[0], Args: words[1:]}, "mcp-remote"); got != want {
 			t.Errorf("%s: got %t", line, got)
 		}
-	}
-}
-
-func BenchmarkReadTranscript(b *testing.B) {
-	turn := `{"type":"user","message":{"content":"` + strings.Repeat(`some \"quoted\" words, `, 200) + `"}}` + "\n"
-	transcript := deltaLine + strings.Repeat(turn, 4000)
-	b.SetBytes(int64(len(transcript)))
-	for b.Loop() {
-		readTranscript(strings.NewReader(transcript))
 	}
 }

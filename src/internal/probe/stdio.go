@@ -80,8 +80,8 @@ func (v visit) surroundings() machine.Machine {
 			added = append(added, name+"="+value)
 		}
 	}
-	if v.server.Host == machine.Claude {
-		added = append(added, "CLAUDE_PROJECT_DIR="+v.machine.Dir)
+	if v.host.ServerVariables != nil {
+		added = append(added, v.host.ServerVariables(v.machine)...)
 	}
 	if v.fetches && !v.mayDownload {
 		// A download that is cut short is lost, and can damage the cache.

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"capscout/src/internal/doctor"
 	"capscout/src/internal/text"
@@ -11,7 +10,7 @@ import (
 
 // Doctor lists findings, worst first. A clean setup is one line.
 func (p *Page) Doctor(result doctor.Report) {
-	checked := text.Count(result.Checked, result.Host.Title()+" server")
+	checked := text.Count(result.Checked, hostTitle(result.Host)+" server")
 	caveat := fmt.Sprintf("Advisories are as of %s; %s.", result.AdvisoryDate, result.Caveat)
 	if len(result.Findings) == 0 {
 		p.Text(0, "No problems found in "+checked+". "+caveat)
@@ -19,16 +18,19 @@ func (p *Page) Doctor(result doctor.Report) {
 	}
 	styles := map[doctor.Severity]Style{doctor.Error: Bad, doctor.Warning: Notice}
 	for _, finding := range result.Findings {
-		place := fmt.Sprintf("%s:%d:%d", p.Machine.Display(finding.Source), finding.Line, finding.Column)
-		place = strings.TrimSuffix(strings.TrimSuffix(place, ":0"), ":0") // 0 is unknown
+		place := p.Machine.Display(finding.Source)
+		for _, number := range []int{finding.Line, finding.Column} {
+			if number > 0 {
+				place += fmt.Sprint(":", number)
+			}
+		}
 		p.Gap()
 		p.Table(0, [][]Cell{{{string(finding.Severity), styles[finding.Severity]}, {finding.Rule, Strong}, {Text: cmp.Or(text.Name(finding.Server), "-")}, {place, Faint}}})
 		p.Text(2, finding.Message)
-		// Advice is a sentence; a command has no full stop, and must not wrap.
-		if strings.HasSuffix(finding.Fix, ".") {
-			p.Text(2, "Fix: "+finding.Fix)
+		if finding.Fix.Command.IsZero() { // a command must not wrap
+			p.Text(2, "Fix: "+finding.Fix.String())
 		} else {
-			p.Verbatim(2, Normal, "Fix: "+finding.Fix)
+			p.Verbatim(2, Normal, "Fix: "+finding.Fix.String())
 		}
 	}
 	p.Gap()

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"capscout/src/internal/edit"
+	"capscout/src/internal/host/hosts"
 	"capscout/src/internal/text"
 )
 
@@ -39,13 +40,7 @@ func (p *Page) ConsentPrompt(plan edit.Plan) {
 	p.Text(0, title+"?")
 	p.Text(0, edit.OneLine(text.Name(plan.Server), plan.Entry))
 	if plan.Action == edit.Upgrade {
-		var replaced []string
-		for line := range strings.Lines(plan.Diff) {
-			if line[0] == '-' {
-				replaced = append(replaced, strings.TrimSpace(line[1:]))
-			}
-		}
-		p.Text(0, "In place of: "+strings.TrimSuffix(strings.Join(replaced, " "), ","))
+		p.Text(0, "In place of: "+plan.Replaced)
 	}
 	p.risk(plan)
 	if len(plan.Warnings) > 0 {
@@ -84,7 +79,7 @@ func (p *Page) variables(plan edit.Plan) {
 		rows = append(rows, []Cell{{Text: variable.Name}, state, {Text: variable.Purpose}})
 	}
 	if len(rows) > 0 {
-		p.Heading("Export before starting claude (it reads no .env)")
+		p.Heading("Export before starting " + hosts.Find(plan.Host).Program + " (it reads no .env)")
 		p.Table(2, rows)
 	}
 }
@@ -92,14 +87,15 @@ func (p *Page) variables(plan edit.Plan) {
 // Outcome tells what was written and what is left for the user to do.
 func (p *Page) Outcome(outcome edit.Outcome) {
 	file, name := p.Machine.Display(outcome.File), text.Name(outcome.Server)
+	restart := "Restart " + hostTitle(outcome.Host)
 	done, lastStep := "Accepted %s as it stands in %s.", ""
 	switch outcome.Action {
 	case edit.Add:
-		done, lastStep = "Added %s to %s.", "Restart Claude Code, and approve "+name+" when it asks."
+		done, lastStep = "Added %s to %s.", restart+", and approve "+name+" when it asks."
 	case edit.Upgrade:
-		done, lastStep = "Upgraded %s in %s.", "Restart Claude Code to run the new version."
+		done, lastStep = "Upgraded %s in %s.", restart+" to run the new version."
 	case edit.Remove:
-		done, lastStep = "Removed %s from %s.", "Restart Claude Code to stop it."
+		done, lastStep = "Removed %s from %s.", restart+" to stop it."
 	}
 	p.Styled(0, Good, fmt.Sprintf(done, name, file))
 	if outcome.Companion != nil {
@@ -117,7 +113,7 @@ func (p *Page) Outcome(outcome edit.Outcome) {
 		p.Table(2, [][]Cell{{{Text: "-"}, {Text: step}}})
 	}
 	p.Gap()
-	switch doctor := p.Machine.Remedy("/mcp-doctor", "doctor"); {
+	switch doctor := p.Caller.Run("doctor").Or("/mcp-doctor").String(); {
 	case outcome.SafeToCommit:
 		p.Text(0, file+" is safe to commit: no credential was found in it.")
 	case len(outcome.Exposed) > 0:

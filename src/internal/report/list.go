@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/host/hosts"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/listing"
-	"capscout/src/internal/machine"
 	"capscout/src/internal/text"
 )
 
@@ -86,12 +86,12 @@ func (p *Page) matrix(l *listing.Listing) {
 
 func matrixRows(l *listing.Listing) [][]Cell {
 	rows := [][]Cell{{{"server", Faint}}}
-	for _, host := range machine.Hosts() {
-		rows[0] = append(rows[0], Cell{string(host), Faint})
+	for _, host := range hosts.IDs() {
+		rows[0] = append(rows[0], Cell{host, Faint})
 	}
 	for _, server := range l.Matrix {
 		row := []Cell{{Text: text.Name(server.Server)}}
-		for _, host := range machine.Hosts() {
+		for _, host := range hosts.IDs() {
 			row = append(row, Cell{cmp.Or(string(server.Hosts[host]), "-"), stateStyle(server.Hosts[host])})
 		}
 		rows = append(rows, row)
@@ -101,7 +101,12 @@ func matrixRows(l *listing.Listing) [][]Cell {
 
 func sections() []listing.Section { return []listing.Section{listing.Installed, listing.Repository} }
 
-func hostTitle(host machine.Host) string { return cmp.Or(host.Title(), "All hosts") }
+func hostTitle(id string) string {
+	if id == listing.All {
+		return "All hosts"
+	}
+	return hosts.Find(id).Title
+}
 
 func sectionName(section listing.Section) string {
 	if section == listing.Installed {

@@ -83,7 +83,7 @@ func (p *Page) variant(l *listing.Listing, e listing.Entry, other inventory.Item
 		line += " as " + text.Name(other.Name)
 	}
 	if l.Host == listing.All && other.Host != listing.All {
-		line += " for " + string(other.Host)
+		line += " for " + other.Host
 	}
 	if other.Source != e.Source && other.Source != "" {
 		line += " in " + p.Machine.Display(other.Source)

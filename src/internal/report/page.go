@@ -6,6 +6,7 @@ import (
 
 	"github.com/rivo/uniseg"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/text"
 )
@@ -32,7 +33,8 @@ type Cell struct {
 // Page collects text for a terminal or a pipe. Every method strips control
 // characters, so callers may pass what they read from files.
 type Page struct {
-	Machine machine.Machine // for short paths and for remedies
+	Machine machine.Machine // for short paths
+	Caller  diag.Caller     // for commands
 	Width   int             // of the terminal; 0 when piped, and then nothing wraps
 	Colour  bool
 

@@ -49,14 +49,14 @@ func (p *Page) Proposals(proposals []propose.Proposal, view ProposalView) {
 		page.numberedProposals(open[:shown], view.All || view.Query != "")
 		page.Gap()
 		if len(open) == 0 {
-			page.Text(0, "Nothing to add. To search the catalog: "+page.Machine.Remedy("/mcp-discover KEYWORD", "propose", "KEYWORD"))
+			page.Text(0, "Nothing to add. To search the catalog: "+page.Caller.Run("propose").On("KEYWORD").Or("/mcp-discover").String())
 		}
 		page.otherProposals(open[shown:], settled, view)
 		page.proposalFooter(shown > 0)
 	}
 	shown := len(open)
 	for ; !view.All && shown > fewestProposals; shown-- {
-		trial := &Page{Machine: p.Machine, Width: p.Width}
+		trial := &Page{Machine: p.Machine, Caller: p.Caller, Width: p.Width}
 		if render(trial, shown); strings.Count(trial.String(), "\n") <= screenLines {
 			break
 		}
@@ -211,7 +211,7 @@ func (p *Page) otherProposals(folded, settled []propose.Proposal, view ProposalV
 		if by := proposal.CoveredBy; by != nil {
 			covered = append(covered, proposal.ID+" is already provided by "+configuredAs(by))
 			if proposal.CoverHasAdvisory {
-				covered[len(covered)-1] += ", which has an advisory (see " + p.Machine.Remedy("/mcp-doctor", "doctor") + ")"
+				covered[len(covered)-1] += ", which has an advisory (see " + p.Caller.Run("doctor").Or("/mcp-doctor").String() + ")"
 			}
 		} else {
 			declined = append(declined, proposal.ID)
@@ -230,7 +230,7 @@ func (p *Page) otherProposals(folded, settled []propose.Proposal, view ProposalV
 	if len(hidden) > 0 {
 		all := slices.Concat([]string{"propose"}, strings.Fields(view.Query), []string{"--all"})
 		p.Text(0, "Not shown: "+strings.Join(hidden, " and ")+". To see all:")
-		p.Verbatim(2, Normal, p.Machine.Command(all...))
+		p.Verbatim(2, Normal, p.Caller.Run(all...).String())
 	}
 }
 
@@ -240,7 +240,7 @@ func (p *Page) proposalFooter(anyToAdd bool) {
 		if p.approvesByDigest() {
 			add = append(add, "--approve", "DIGEST")
 		}
-		p.Verbatim(0, Normal, "To add one: "+p.Machine.Command(add...))
+		p.Verbatim(0, Normal, "To add one: "+p.Caller.Run(add...).String())
 	}
 	p.Styled(0, Strong, "An MCP server runs code in your session, with your access. Add only those that you trust.")
 }

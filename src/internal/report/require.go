@@ -23,8 +23,8 @@ func (p *Page) Coverage(coverage need.Coverage) {
 		if steps++; steps == 1 {
 			p.Heading("Setup")
 		}
-		p.Text(2, result.Need.String()+": "+result.Advice)
-		p.Verbatim(4, Strong, result.Command)
+		p.Text(2, result.Need.String()+": "+result.Setup.Advice)
+		p.Verbatim(4, Strong, result.Setup.Command.String())
 	}
 	p.Gap()
 	style := Bad
@@ -42,9 +42,9 @@ func (p *Page) CoverageMarkdown(coverage need.Coverage) {
 		p.line(0, "\n| Need | Status | Detail | Setup |\n|---|---|---|---|")
 	}
 	for _, result := range coverage.Needs {
-		setup := text.Markdown(result.Setup)
-		if result.Command != "" && !strings.ContainsAny(result.Command, "`|") { // either would end the code span
-			setup = text.Markdown(result.Advice) + ": `" + text.Printable(result.Command) + "`"
+		setup := text.Markdown(result.Setup.String())
+		if command := result.Setup.Command.String(); command != "" && !strings.ContainsAny(command, "`|") { // either would end the code span
+			setup = text.Markdown(result.Setup.Advice) + ": `" + command + "`"
 		}
 		p.line(0, fmt.Sprintf("| %s | %s | %s | %s |", text.Markdown(result.Need.String()), needMark(result).Text, text.Markdown(result.Detail), setup))
 	}

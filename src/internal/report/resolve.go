@@ -54,8 +54,8 @@ func (p *Page) unknownServers(plan resolve.Plan) {
 		rows = append(rows, []Cell{{Text: text.Name(server.Alias)}, {server.Reason, Faint}})
 	}
 	p.Table(2, rows)
-	if plan.Learn != "" {
-		p.Verbatim(0, Normal, "Before you install anything, run: "+plan.Learn)
+	if !plan.Learn.IsZero() {
+		p.Verbatim(0, Normal, "Before you install anything, run: "+plan.Learn.String())
 	}
 }
 
@@ -98,20 +98,21 @@ func (p *Page) describeServers(choice config.Choice) string {
 }
 
 func actionCell(row resolve.Row) Cell {
-	via, action := row.Choice.Via, Cell{"use it", Good}
+	verb, suffix := "use", ""
+	if row.Saved {
+		verb, suffix = "keep", " (saved)"
+	}
+	via, action := row.Choice.Via, Cell{verb + " it" + suffix, Good}
 	switch {
 	case row.Saved && via == config.None:
 		action = Cell{"do without (saved)", Faint}
 	case row.Available && via == config.Markdown:
-		action.Text = "use builtin-markdown"
+		action.Text = verb + " builtin-markdown" + suffix
 	case row.Available:
 	case row.Saved || via == config.ExistingServer:
 		action = Cell{"gap: " + row.Reason, Bad}
 	default:
 		action = Cell{proposal(row), Notice}
-	}
-	if row.Saved && row.Available {
-		action.Text = strings.Replace(action.Text, "use", "keep", 1) + " (saved)"
 	}
 	if len(row.NeededBy) > 0 {
 		action.Text += "; needed by " + text.Some(row.NeededBy, 2)
@@ -164,7 +165,7 @@ func (p *Page) handOff(handOff resolve.HandOff) {
 	}
 	p.Heading("Hand-off: run these yourself, then restart Claude Code.")
 	for _, step := range handOff.Steps {
-		p.Verbatim(2, Normal, step.Command)
+		p.Verbatim(2, Normal, step.Command.String())
 		if step.Note != "" {
 			p.Styled(6, Faint, step.Note)
 		}

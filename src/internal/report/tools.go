@@ -7,9 +7,8 @@ import (
 	"strings"
 
 	"capscout/src/internal/inventory"
-	"capscout/src/internal/machine"
-	"capscout/src/internal/probe"
 	"capscout/src/internal/text"
+	"capscout/src/internal/toolset"
 )
 
 const (
@@ -31,7 +30,7 @@ type ToolsView struct {
 func (p *Page) Tools(view ToolsView) {
 	switch {
 	case len(view.Sets) == 0:
-		p.Text(0, view.Loadout.Host.Title()+" has no MCP server to use here.")
+		p.Text(0, hostTitle(view.Loadout.Host)+" has no MCP server to use here.")
 	case view.InFull:
 		for _, set := range view.Sets {
 			p.toolsInFull(set)
@@ -87,8 +86,8 @@ func (p *Page) nextToolSource(view ToolsView) {
 	})
 	var remedies []string
 	for _, set := range view.Sets {
-		if set.Remedy != "" {
-			remedies = append(remedies, set.Remedy)
+		if !set.Remedy.IsZero() {
+			remedies = append(remedies, set.Remedy.String())
 		}
 	}
 	switch {
@@ -96,12 +95,12 @@ func (p *Page) nextToolSource(view ToolsView) {
 		p.Text(0, "To go ahead with a server, name it:")
 		p.Verbatim(2, Normal, strings.Join(remedies, "\n"))
 	case view.Probed || live:
-	case p.Machine.InClaudeSession() && view.Loadout.Host == machine.Claude:
+	case p.Caller.InSession && view.Loadout.Host == p.Caller.Host:
 		p.Text(0, "The session's own tool list was not found. Pipe in the mcp__ names that you see:")
-		p.Verbatim(2, Normal, p.Machine.Command("tools", "--from", "-"))
-	case probe.CouldLearn(view.Loadout, view.Sets):
+		p.Verbatim(2, Normal, p.Caller.Run("tools", "--from", "-").String())
+	case toolset.CouldLearn(view.Loadout, view.Sets):
 		p.Text(0, "To start the active servers and ask them:")
-		p.Verbatim(2, Normal, probe.Command(p.Machine, view.Loadout.Host))
+		p.Verbatim(2, Normal, p.Caller.Run("tools", "--probe").For(view.Loadout.Host).String())
 	}
 }
 

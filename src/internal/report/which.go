@@ -13,7 +13,7 @@ import (
 func (p *Page) Which(capability string, answer resolve.Answer) {
 	if !answer.Available {
 		p.Styled(0, Bad, capability+" is not available: "+answer.Reason+".")
-		p.Verbatim(0, Normal, "Run: "+answer.Remedy)
+		p.Verbatim(0, Normal, "Run: "+answer.Remedy.String())
 		return
 	}
 	via, origin := string(answer.Via), "not saved"

@@ -6,8 +6,9 @@ import (
 	"capscout/src/internal/config"
 )
 
-// choicesHold needs no definitions. When it is false, gaps has the last word.
-func (r *Resolver) choicesHold() bool {
+// ChoicesHold reports that every saved choice plainly works. It needs no
+// definitions, so it is the quick test before Gaps.
+func (r *Resolver) ChoicesHold() bool {
 	for _, choice := range r.Config.Choices {
 		if !r.holds(choice) {
 			return false
@@ -33,8 +34,9 @@ func (r *Resolver) holds(choice config.Choice) bool {
 	return false
 }
 
-// gaps passes over a choice for a capability that only another project defines.
-func (r *Resolver) gaps() (lines []string) {
+// Gaps returns a line for each saved choice that does not work here. It passes
+// over a capability that only another project defines.
+func (r *Resolver) Gaps() (lines []string) {
 	for _, c := range r.Capabilities.All {
 		choice, saved := r.Config.Choices[c.Name]
 		if !saved || r.holds(choice) {

@@ -1,14 +1,14 @@
 package resolve
 
 import (
-	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/config"
-	"capscout/src/internal/machine"
-	"capscout/src/internal/text"
+	"capscout/src/internal/diag"
+	"capscout/src/internal/inventory"
 )
 
 // HandOff is what the user still has to install. Its commands are only ever
@@ -21,18 +21,18 @@ type HandOff struct {
 
 // Step is one command for the user to run.
 type Step struct {
-	Command string `json:"command"`
-	Note    string `json:"note"`
+	Command diag.Command `json:"command"`
+	Note    string       `json:"note"`
 }
 
 func newHandOff() HandOff { return HandOff{Install: []string{}, Steps: []Step{}} }
 
 // step warns the user of another host, for whom a claude command changes nothing.
-func (r *Resolver) step(h *HandOff, command, note string) {
-	if host := r.Loadout.Host; host != machine.Claude {
-		note = strings.TrimSpace("This is for Claude Code; " + host.Title() + " keeps its own servers and plugins. " + note)
+func (r *Resolver) step(h *HandOff, command diag.Command, note string) {
+	if r.Host != r.Native {
+		note = strings.TrimSpace("This is for " + r.Native.Title + "; " + r.Host.Title + " keeps its own servers and plugins. " + note)
 	}
-	if step := (Step{command, note}); !slices.Contains(h.Steps, step) {
+	if step := (Step{command, note}); !slices.ContainsFunc(h.Steps, func(earlier Step) bool { return reflect.DeepEqual(earlier, step) }) {
 		h.Steps = append(h.Steps, step)
 	}
 }
@@ -74,49 +74,27 @@ func (r *Resolver) marketplace(id string) string {
 	return r.Offers()[id]
 }
 
-func (r *Resolver) pluginCommand(id string) string {
+func (r *Resolver) pluginCommand(id string) diag.Command {
 	if plugin, installed := r.plugin(id); installed {
-		return text.Shell("claude", "plugin", "enable", plugin.Name)
+		return r.Native.Advice.EnablePlugin(plugin.Name, false)
 	}
-	if marketplace := r.marketplace(id); marketplace != "" {
-		id = config.PluginName(id) + "@" + marketplace
-	}
-	return text.Shell("claude", "plugin", "install", id)
+	return r.Native.Advice.InstallPlugin(id, r.Offers(), false).Command
 }
 
-func (r *Resolver) serverStep(server catalog.Server) (command, note string) {
+func (r *Resolver) serverStep(server catalog.Server) (command diag.Command, note string) {
 	note = "Risk " + string(server.Risk) + ": " + server.RiskNote()
-	if server.Companion != nil { // claude mcp add would leave that file out
-		return r.Machine.Remedy("/mcp-discover "+server.ID, "add", server.ID), note
-	}
 	var required []string
 	for _, variable := range server.Variables {
-		if variable.Required && r.Machine.Setting(variable.Name) == "" {
+		if variable.Required && !r.HasVariable(variable.Name) {
 			required = append(required, variable.Name)
 		}
 	}
 	if len(required) > 0 {
 		note = "Set " + strings.Join(required, " and ") + " before you start Claude Code. " + note
 	}
-	return addCommand(server), note
-}
-
-// addCommand uses the user scope, because choices hold in every project. The
-// name stands before --env and --header, which would swallow it, and the
-// quoting leaves each ${VAR} for the host to expand.
-func addCommand(server catalog.Server) string {
-	entry := server.Entry
-	words := []string{"claude", "mcp", "add", "--scope", "user"}
-	if entry.Hosted() {
-		words = append(words, "--transport", entry.Type, server.ID, entry.URL)
-		for _, name := range slices.Sorted(maps.Keys(entry.Headers)) {
-			words = append(words, "--header", name+": "+entry.Headers[name])
-		}
-		return text.Shell(words...)
+	command = r.Caller.Run("add").On(server.ID)
+	if server.Companion != nil { // that file lies in the project
+		return command.Or("/mcp-discover"), note
 	}
-	words = append(words, server.ID)
-	for _, name := range slices.Sorted(maps.Keys(entry.Env)) {
-		words = append(words, "--env", name+"="+entry.Env[name])
-	}
-	return text.Shell(slices.Concat(words, []string{"--", entry.Command}, entry.Args)...)
+	return command.With("--scope", string(inventory.User)), note // choices hold in every project
 }

@@ -6,6 +6,7 @@ import (
 
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/config"
+	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/text"
 )
@@ -17,7 +18,7 @@ const proseLimit = 300
 type Plan struct {
 	Capabilities []Row           `json:"capabilities"`
 	Unknown      []UnknownServer `json:"unknown_servers"`
-	Learn        string          `json:"-"` // what would make their tools known, if anything
+	Learn        diag.Command    `json:"-"` // what would make their tools known, if anything
 	HandOff
 }
 

@@ -1,22 +1,20 @@
 package resolve
 
 import (
-	"slices"
-
+	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
-	"capscout/src/internal/machine"
-	"capscout/src/internal/probe"
 	"capscout/src/internal/text"
+	"capscout/src/internal/toolset"
 )
 
 // resolveCommand repeats the flags that made this Situation, so that the call
 // sees the same one.
-func (r *Resolver) resolveCommand(argument string) string {
-	args := slices.Concat([]string{"resolve", argument}, r.configFlag(), r.Machine.HostFlag(r.Loadout.Host))
+func (r *Resolver) resolveCommand(argument string) diag.Command {
+	command := r.Caller.Run(append([]string{"resolve", argument}, r.configFlag()...)...).For(r.Host.ID)
 	if r.InventoryFile != "" {
-		args = append(args, "--inventory", r.InventoryFile)
+		return command.With("--inventory", r.InventoryFile)
 	}
-	return r.Machine.Command(args...)
+	return command
 }
 
 // toolsCommand names what lists the servers, or the tools of those given.
@@ -24,7 +22,7 @@ func (r *Resolver) toolsCommand(aliases ...string) string {
 	if r.InventoryFile != "" {
 		return text.Printable(r.InventoryFile)
 	}
-	return r.Machine.CommandOn([]string{"tools"}, aliases, r.Machine.HostFlag(r.Loadout.Host))
+	return r.Caller.Run("tools").On(aliases...).For(r.Host.ID).String()
 }
 
 func (r *Resolver) configFlag() []string {
@@ -35,19 +33,19 @@ func (r *Resolver) configFlag() []string {
 }
 
 // detectCommand is /detect-mcps, and outside a session the line that starts one on it.
-func (r *Resolver) detectCommand() string {
-	command := text.Shell(append([]string{detectSlashCommand}, r.configFlag()...)...)
-	if r.Machine.InClaudeSession() {
+func (r *Resolver) detectCommand() diag.Command {
+	command := diag.Line(detectSlashCommand, r.configFlag()...)
+	if r.Caller.InSession {
 		return command
 	}
-	return text.Shell("claude", command)
+	return diag.Line(r.Native.Program, command.String())
 }
 
 const detectSlashCommand = "/detect-mcps"
 
 // reviewRemedy shows the ways to provide a capability.
-func (r *Resolver) reviewRemedy(capability string) string {
-	if r.Machine.InClaudeSession() {
+func (r *Resolver) reviewRemedy(capability string) diag.Command {
+	if r.Caller.InSession {
 		return r.detectCommand()
 	}
 	return r.resolveCommand(capability)
@@ -55,25 +53,25 @@ func (r *Resolver) reviewRemedy(capability string) string {
 
 // learnRemedy makes the tools of sets known. Only the host itself can do that
 // for a connector, or for a server that awaits approval.
-func (r *Resolver) learnRemedy(sets ...inventory.Toolset) string {
+func (r *Resolver) learnRemedy(sets ...inventory.Toolset) diag.Command {
 	switch {
-	case r.Machine.InClaudeSession():
-	case probe.CouldLearn(r.Loadout, sets):
-		return probe.Command(r.Machine, r.Loadout.Host)
-	case r.Loadout.Host != machine.Claude:
-		return string(r.Loadout.Host)
+	case r.Caller.InSession:
+	case toolset.CouldLearn(r.Loadout, sets):
+		return r.Caller.Run("tools", "--probe").For(r.Host.ID)
+	case r.Host.Session == nil:
+		return diag.Line(r.Host.Program)
 	}
 	return r.detectCommand()
 }
 
 // learnCommand is learnRemedy for the table, which /detect-mcps itself shows:
 // in a session only a probe is left to try.
-func (r *Resolver) learnCommand() string {
+func (r *Resolver) learnCommand() diag.Command {
 	switch {
-	case probe.CouldLearn(r.Loadout, r.Toolsets):
-		return probe.Command(r.Machine, r.Loadout.Host)
-	case r.Machine.InClaudeSession():
-		return ""
+	case toolset.CouldLearn(r.Loadout, r.Toolsets):
+		return r.Caller.Run("tools", "--probe").For(r.Host.ID)
+	case r.Caller.InSession:
+		return diag.Command{}
 	}
 	return r.learnRemedy()
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"capscout/src/internal/catalog"
+	"capscout/src/internal/host/hosts"
 	"capscout/src/internal/inventory"
 )
 
@@ -36,7 +37,7 @@ func BenchmarkResolve(b *testing.B) {
 	servers, _ := catalog.LoadServers("")
 	for _, count := range []int{100, 1000} {
 		b.Run(fmt.Sprintf("servers=%d/tools=%d", count, count*50), func(b *testing.B) {
-			s := Situation{Toolsets: toolsets(count), Servers: func() catalog.Servers { return servers }, Offers: func() map[string]string { return nil }}
+			s := Situation{Host: hosts.Native(), Native: hosts.Native(), HasVariable: func(string) bool { return false }, Toolsets: toolsets(count), Servers: func() catalog.Servers { return servers }, Offers: func() map[string]string { return nil }}
 			for b.Loop() {
 				s.Capabilities, _ = catalog.LoadCapabilities(nil, s.Servers)
 				if plan, err := New(s).Resolve(); err != nil || !plan.Capabilities[0].Available {

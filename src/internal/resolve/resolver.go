@@ -12,16 +12,20 @@ import (
 
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/config"
+	"capscout/src/internal/diag"
+	"capscout/src/internal/host"
 	"capscout/src/internal/inventory"
-	"capscout/src/internal/machine"
 	"capscout/src/internal/match"
 	"capscout/src/internal/text"
 )
 
 // Situation is everything that a decision depends on.
 type Situation struct {
-	Machine                   machine.Machine // only to word remedies
-	ConfigFile, InventoryFile string          // as the command line named them, likewise
+	Host                      *host.Host
+	Native                    *host.Host // the one that runs /detect-mcps and the companion plugins
+	HasVariable               func(name string) bool
+	Caller                    diag.Caller // for remedies
+	ConfigFile, InventoryFile string      // as the command line named them, likewise
 	Capabilities              catalog.Capabilities
 	Config                    config.Config
 	Loadout                   inventory.Loadout

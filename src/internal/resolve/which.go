@@ -8,6 +8,7 @@ import (
 
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/config"
+	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/text"
 )
@@ -19,7 +20,7 @@ type Answer struct {
 	Saved     bool              `json:"saved"`
 	Tools     map[string]string `json:"tools"` // by role, as the model calls them
 	Plugin    string            `json:"plugin"`
-	Remedy    string            `json:"remedy"`
+	Remedy    diag.Command      `json:"remedy"`
 	Reason    string            `json:"reason"`  // why it is not available
 	Unknown   bool              `json:"unknown"` // it may be there: some tools are not yet known
 }
@@ -90,7 +91,7 @@ func (r *Resolver) check(c catalog.Capability, choice config.Choice) Answer {
 	default:
 		answer.Reason = fmt.Sprintf("config.json gives it the unknown via %q", text.Name(string(choice.Via)))
 	}
-	if answer.Available = answer.Reason == ""; !answer.Available && answer.Remedy == "" {
+	if answer.Available = answer.Reason == ""; !answer.Available && answer.Remedy.IsZero() {
 		answer.Remedy = r.reviewRemedy(c.Name)
 	}
 	return answer
@@ -104,7 +105,7 @@ func (r *Resolver) checkPicks(answer *Answer, picks []config.Pick) {
 	for _, pick := range picks {
 		reason, unknown := r.obstacle(pick)
 		if reason != "" && (answer.Reason == "" || answer.Unknown && !unknown) {
-			answer.Reason, answer.Unknown, answer.Remedy = reason, unknown, ""
+			answer.Reason, answer.Unknown, answer.Remedy = reason, unknown, diag.Command{}
 			if set, _ := r.toolset(pick.Alias); unknown {
 				answer.Remedy = r.learnRemedy(set)
 			}
@@ -196,7 +197,7 @@ func (r *Resolver) checkPlugin(answer *Answer, id string) {
 	default:
 		return
 	}
-	if !r.Machine.InClaudeSession() && (installed || r.marketplace(id) != "") {
+	if !r.Caller.InSession && (installed || r.marketplace(id) != "") {
 		answer.Remedy = r.pluginCommand(id)
 	}
 }

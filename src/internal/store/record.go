@@ -11,18 +11,28 @@ import (
 	"capscout/src/internal/text"
 )
 
-// FormatVersion is the newest layout of stored files that this binary knows.
-const FormatVersion = 1
-
 // Format is embedded first in the type of every stored file.
 type Format struct {
 	SchemaVersion int `json:"schema_version"`
 }
 
-func (f *Format) stamp() { f.SchemaVersion = FormatVersion }
+// Version is the newest layout of the file that this binary knows. A type whose
+// layout has changed gives its own.
+func (Format) Version() int { return 1 }
+
+func (f *Format) format() *Format { return f }
 
 // Record is a pointer to a struct that embeds Format.
-type Record interface{ stamp() }
+type Record interface {
+	Version() int
+	format() *Format
+}
+
+// Stamp gives a record its version, as writing it does.
+func Stamp[R Record](record R) R {
+	record.format().SchemaVersion = record.Version()
+	return record
+}
 
 // Load reads a stored file into record, which an absent file leaves as it is.
 func Load(path string, record Record) error {
@@ -59,7 +69,7 @@ func (f Folder) Save(path string, record Record) error {
 		return err
 	}
 	return f.Locked(func() error {
-		if err := refuseNewerFile(path); err != nil {
+		if err := refuseNewerFile(path, record); err != nil {
 			return err
 		}
 		return replace(path, content, Private, writeWithoutSync)
@@ -73,28 +83,28 @@ func Export(path string, record Record) error {
 	if err != nil {
 		return err
 	}
-	if err := refuseNewerFile(path); err != nil {
+	if err := refuseNewerFile(path, record); err != nil {
 		return err
 	}
 	return Replace(path, content, Shared)
 }
 
-func refuseNewerFile(path string) error {
+func refuseNewerFile(path string, record Record) error {
 	old, _ := source.Bytes(path) // replace reports what else is wrong with the file
-	return RefuseNewer(path, old)
+	return RefuseNewer(path, old, record.Version())
 }
 
 // RefuseNewer fails when a stored file has a format that this binary does not
 // know.
-func RefuseNewer(path string, raw []byte) error {
-	if version := gjson.GetBytes(raw, "schema_version").Int(); version > FormatVersion {
-		return diag.Problemf(path, "has format version %d, but this capscout knows only %d, so it was left as it is", version, FormatVersion).Advise("update capscout")
+func RefuseNewer(path string, raw []byte, newest int) error {
+	if version := gjson.GetBytes(raw, "schema_version").Int(); version > int64(newest) {
+		return diag.Problemf(path, "has format version %d, but this capscout knows only %d, so it was left as it is", version, newest).Advise("update capscout")
 	}
 	return nil
 }
 
 func decode(path string, raw []byte, record Record) error {
-	if err := RefuseNewer(path, raw); err != nil {
+	if err := RefuseNewer(path, raw, record.Version()); err != nil {
 		return err
 	}
 	root, err := source.ParseJSON(path, raw, source.UTF16)
@@ -108,6 +118,5 @@ func decode(path string, raw []byte, record Record) error {
 }
 
 func encode(record Record) ([]byte, error) {
-	record.stamp()
-	return text.JSON(record, "", "  ")
+	return text.JSON(Stamp(record), "", "  ")
 }

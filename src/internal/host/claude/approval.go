@@ -46,3 +46,9 @@ func (a approvals) awaited(name string) diag.Fault {
 	}
 	return diag.Fault{Cause: "not approved yet", Advice: "Claude Code asks at its next start"}
 }
+
+// unattended reports a session with nobody to ask (claude -p), which starts a
+// project's servers without approval.
+func (r *reader) unattended() bool {
+	return r.Setting(marker) != "" && r.Setting("CLAUDE_CODE_SESSION_ATTENDED") == "0"
+}

@@ -7,10 +7,42 @@ import (
 	"sync"
 
 	"capscout/src/internal/diag"
+	"capscout/src/internal/host"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
+	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
 )
+
+const id, title = "claude", "Claude Code"
+
+// marker is not CLAUDE_PROJECT_DIR, which Gemini CLI and Copilot CLI set too.
+const marker = "CLAUDECODE"
+
+// Host is Claude Code.
+var Host = host.Host{
+	ID: id, Title: title, Program: id,
+	Markers: []string{marker},
+	Dialect: launch.Braced,
+	Home:    home,
+	Read:    read,
+	Layout:  host.Layout{Servers: ".mcp.json", Skills: ".claude/skills", Agents: ".claude/agents", AgentExtension: ".md", NestedSkills: true},
+	Advice: host.Advice{
+		InstallPlugin: installPlugin,
+		EnablePlugin:  func(plugin string, inSession bool) diag.Command { return pluginCommand(inSession, "enable").On(plugin) },
+		RemoveServer:  removeServer,
+		AskAgain: diag.Remedy{
+			Advice:  "To be asked again, take its name out of disabledMcpjsonServers, or run",
+			Command: diag.Command{Program: id, Args: []string{"mcp", "reset-project-choices"}},
+		},
+	},
+	Writer:  writer{},
+	Session: &host.Session{IDVariable: "CLAUDE_CODE_SESSION_ID", ReadTools: readTranscript},
+
+	BuiltIns:        builtIns,
+	Offers:          offers,
+	ServerVariables: func(m machine.Machine) []string { return []string{"CLAUDE_PROJECT_DIR=" + m.Dir} },
+}
 
 // reader is one look at the host's files. Its methods may run in parallel.
 type reader struct {
@@ -21,13 +53,12 @@ type reader struct {
 	state func() state // read once, beside the other files
 }
 
-// Read returns what Claude Code would load in the start folder.
-func Read(m machine.Machine) inventory.Loadout {
+// read returns what Claude Code would load in the start folder.
+func read(m machine.Machine) inventory.Loadout {
 	r := newReader(m)
 	go r.state() // it can be megabytes, and is needed last
 	r.settings = r.readSettings()
 	loadout := inventory.Loadout{
-		Host:    machine.Claude,
 		Profile: r.config,
 		Unknown: []string{"claude.ai account connectors", "servers given with --mcp-config", "plugins given with --plugin-dir"},
 	}
@@ -40,11 +71,11 @@ func Read(m machine.Machine) inventory.Loadout {
 	}
 	loadout.Skills, loadout.Agents, loadout.Commands = r.components(plugins)
 	loadout.Servers = r.servers(plugins)
-	return r.Finish(loadout)
+	return r.Done(loadout)
 }
 
-// Home is the user's config folder.
-func Home(m machine.Machine) string {
+// home is the user's config folder.
+func home(m machine.Machine) string {
 	return cmp.Or(m.Abs(m.Setting("CLAUDE_CONFIG_DIR")), m.InHome(".claude"))
 }
 
@@ -56,7 +87,7 @@ func newReader(m machine.Machine) *reader {
 	case "windows":
 		managed = `C:\Program Files\ClaudeCode`
 	}
-	r := &reader{Reader: &scan.Reader{Machine: m}, config: Home(m), managed: m.System(managed)}
+	r := &reader{Reader: scan.NewReader(m, id, title), config: home(m), managed: m.System(managed)}
 	r.state = sync.OnceValue(r.readState)
 	return r
 }
@@ -67,17 +98,4 @@ func (r *reader) projectConfig() string {
 		return config
 	}
 	return ""
-}
-
-// warnThat adds what a fault leads to.
-func (r *reader) warnThat(path string, err error, consequence string) {
-	if err != nil && !diag.Absent(err) {
-		problem := diag.AsProblem(path, err)
-		problem.Effect = consequence
-		r.Warn(problem)
-	}
-}
-
-func newItem(name string, scope inventory.Scope, path string) inventory.Item {
-	return inventory.Item{Name: name, Host: machine.Claude, Scope: scope, State: inventory.Active, Source: path}
 }

@@ -1,6 +1,10 @@
 package claude
 
 import (
+	_ "embed" // for go:embed
+
+	"github.com/BurntSushi/toml"
+
 	"cmp"
 	"path/filepath"
 	"slices"
@@ -84,7 +88,7 @@ func (r *reader) describe(c candidate, front source.Frontmatter) inventory.Compo
 	if front.UTF16 {
 		front = source.Frontmatter{}
 	}
-	component := inventory.Component{Item: newItem(c.name, c.scope, c.file), About: inventory.Describe(front)}
+	component := inventory.Component{Item: r.Item(c.name, c.scope, c.file), About: inventory.Describe(front)}
 	if c.kind == agentKind {
 		describeAgent(&component, front)
 	} else {
@@ -157,4 +161,13 @@ func describeAgent(agent *inventory.Component, front source.Frontmatter) {
 	case !front.IsString("name") || strings.HasPrefix(name, "-") || strings.Contains(name, ":"):
 		agent.Mark(inventory.Invalid, diag.Fault{Cause: "an agent's name must be text with no colon and no leading hyphen", Advice: "rename it"})
 	}
+}
+
+//go:embed built-in.toml
+var builtInNames string
+
+func builtIns() (agents, skills []string) {
+	var names struct{ Agents, Skills []string }
+	_, _ = toml.Decode(builtInNames, &names) // the scripts would fail on a faulty file
+	return names.Agents, names.Skills
 }

@@ -9,17 +9,7 @@ import (
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/source"
-	"capscout/src/internal/text"
 )
-
-// ProjectServers parses one project .mcp.json as the host does. Each server is
-// Active, or Invalid with a warning. An error is a diag.Problem, and means
-// that the host rejects the whole file.
-func ProjectServers(path string, raw []byte) ([]inventory.Server, diag.Problems, error) {
-	entries, err := wrappedEntries(path, raw)
-	servers, problems := parseEntries(entries, inventory.Project, nil)
-	return servers, problems, err
-}
 
 // wrappedEntries returns the mcpServers object of a file that must have one.
 func wrappedEntries(path string, raw []byte) (source.Node, error) {
@@ -36,25 +26,17 @@ func wrappedEntries(path string, raw []byte) (source.Node, error) {
 	return source.Node{}, root.Problemf(`it has no "mcpServers" key`).Advise(`write it as {"mcpServers": {...}}`)
 }
 
-// parseEntries reads an object of servers by name. The host skips a faulty
-// entry and loads the rest.
-func parseEntries(entries source.Node, scope inventory.Scope, supplied map[string]string) ([]inventory.Server, diag.Problems) {
-	var servers []inventory.Server
-	var problems diag.Problems
-	for _, entry := range entries.Members() {
-		item := newItem(entry.Name, scope, entry.Path())
+// entries reads an object of servers by name. supplied are the variables that
+// the host adds for them.
+func (r *reader) entries(at scan.Place, entries source.Node, supplied map[string]string) []inventory.Server {
+	return r.Servers(at, entries, func(entry source.Member) (launch.Definition, diag.Fault) {
 		definition, fault := parseEntry(entry.Node)
-		if scope != inventory.FromPlugin && isReserved(entry.Name) {
+		if at.Scope != inventory.FromPlugin && isReserved(entry.Name) {
 			fault = diag.Fault{Cause: "Claude Code reserves this name", Advice: "rename the server"}
 		}
-		if fault.Found() {
-			item.Mark(inventory.Invalid, fault)
-			problems = append(problems, entry.Problemf("server %q is skipped:", text.Name(entry.Name)).With(fault).About(entry.Name))
-		}
 		definition.Supplied, definition.Extra = supplied, extraKeys(entry.Node)
-		servers = append(servers, inventory.NewServer(item, entry.Line(), launch.New(definition)))
-	}
-	return servers, problems
+		return definition, fault
+	})
 }
 
 func extraKeys(entry source.Node) map[string]string {

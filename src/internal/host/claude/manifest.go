@@ -21,12 +21,12 @@ func (r *reader) readManifest(p *plugin) {
 	if p.bare = diag.Absent(err); p.bare {
 		p.manifest = p.entry
 		if !scan.Exists(p.Root) {
-			p.Mark(inventory.Invalid, diag.Fault{Cause: "its folder is missing", Advice: "run " + pluginCommand("install", p.Name)})
+			p.Mark(inventory.Invalid, diag.Fault{Cause: "its folder is missing", Advice: runPlugin("install", p.Name)})
 		}
 	} else {
 		p.Source, p.manifest = path, root.Fields()
 		if err = cmp.Or(err, p.manifestFault()); err != nil {
-			r.warnThat(path, err, "Claude Code does not load the plugin")
+			r.NoteEffect(path, err, "Claude Code does not load the plugin")
 			p.Mark(inventory.Invalid, diag.Fault{Cause: "Claude Code rejects its plugin.json", Advice: "mend that, or update the plugin"})
 		}
 	}

@@ -19,8 +19,8 @@ type marketplace struct {
 	entries map[string]source.Node // nil when the list is not on disk
 }
 
-// Offers maps each plugin's name to a known marketplace that offers it.
-func Offers(m machine.Machine) map[string]string {
+// offers maps each plugin's name to a known marketplace that offers it.
+func offers(m machine.Machine) map[string]string {
 	offers := map[string]string{}
 	known := newReader(m).marketplaces()
 	for _, name := range slices.Sorted(maps.Keys(known)) {

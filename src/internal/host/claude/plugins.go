@@ -47,6 +47,7 @@ func (r *reader) plugins() []plugin {
 	requireDependencies(plugins)
 	variables := r.variables()
 	return scan.Collect(plugins, func(p plugin) []plugin {
+		p.Programs = scan.Under(p.Root, "bin")
 		p.servers = r.pluginServers(&p, maps.Clone(variables))
 		for i := range p.servers {
 			scan.Adopt(p.Plugin, &p.servers[i].Item)
@@ -81,17 +82,17 @@ func (r *reader) marketplacePlugin(id string, records, setting source.Node, mark
 		if !listing.entry.Exists() {
 			return nil
 		}
-		p = newPlugin(newItem(id, r.scopeOf(setting), setting.Path()), "", "")
+		p = newPlugin(r.Item(id, r.scopeOf(setting), setting.Path()), "", "")
 	}
 	p.Root, p.entry = cmp.Or(listing.original, p.Root), listing.entry.Fields()
 	r.applySwitch(&p, setting, false)
 	switch {
 	case p.Root == "":
-		p.Mark(inventory.Invalid, diag.Fault{Cause: "enabled but not installed for this project", Advice: "run " + pluginCommand("install", id)})
+		p.Mark(inventory.Invalid, diag.Fault{Cause: "enabled but not installed for this project", Advice: runPlugin("install", id)})
 	case !listing.onDisk:
 		p.unknown = append(p.unknown, "whether the marketplace of "+text.Name(id)+" can be fetched, which it needs to load")
 	case !listing.entry.Exists():
-		p.Mark(inventory.Invalid, diag.Fault{Cause: "its marketplace no longer lists it", Advice: "run " + pluginCommand("uninstall", id)})
+		p.Mark(inventory.Invalid, diag.Fault{Cause: "its marketplace no longer lists it", Advice: runPlugin("uninstall", id)})
 	}
 	p.prefix, _, _ = strings.Cut(id, "@")
 	r.readManifest(&p)
@@ -109,7 +110,7 @@ func (r *reader) applicableInstall(id string, records source.Node) (plugin, bool
 		}
 		if scope == inventory.User || scope == inventory.Managed || r.SamePath(project, r.Dir) ||
 			filepath.IsAbs(project) && r.SamePath(machine.FindProject(project).MainRoot, r.Project.MainRoot) {
-			return newPlugin(newItem(id, scope, record.Path()), fields["version"].Text(), fields["installPath"].Text()), true
+			return newPlugin(r.Item(id, scope, record.Path()), fields["version"].Text(), fields["installPath"].Text()), true
 		}
 	}
 	return plugin{}, false
@@ -127,7 +128,7 @@ func (r *reader) skillsFolderPlugins(switches map[string]source.Node) []plugin {
 			if !scan.Exists(manifestPath(root)) {
 				return nil
 			}
-			p := newPlugin(newItem(entry.Name(), scope, ""), "", root)
+			p := newPlugin(r.Item(entry.Name(), scope, ""), "", root)
 			p.prefix = entry.Name()
 			r.readManifest(&p)
 			p.Name = p.prefix + skillsFolderMarket
@@ -163,10 +164,6 @@ func (r *reader) applySwitch(p *plugin, setting source.Node, onByDefault bool) {
 	case setting.Exists():
 		p.Mark(inventory.Disabled, diag.Fault{Cause: "enabledPlugins in " + r.Display(setting.Path()) + " switches it off", Advice: "set it to true there"})
 	case !onByDefault:
-		p.Mark(inventory.Disabled, diag.Fault{Cause: "installed but not enabled", Advice: "run " + pluginCommand("enable", p.Name)})
+		p.Mark(inventory.Disabled, diag.Fault{Cause: "installed but not enabled", Advice: runPlugin("enable", p.Name)})
 	}
-}
-
-func pluginCommand(verb, id string) string {
-	return "`" + text.Shell("claude", "plugin", verb, text.Name(id)) + "`"
 }

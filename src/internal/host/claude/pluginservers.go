@@ -31,7 +31,7 @@ func (r *reader) pluginServers(p *plugin, variables map[string]string) []invento
 		path := p.inside(declared)
 		switch {
 		case declared.IsObject():
-			servers = append(servers, options.fill(r.entries(declared, inventory.FromPlugin, variables))...)
+			servers = append(servers, options.fill(r.entries(r.Place(inventory.FromPlugin, ""), declared, variables))...)
 		case isRemoteBundle(declared):
 			p.unknown = append(p.unknown, "the server in a bundle that "+text.Name(p.Name)+" downloads")
 		case filepath.Ext(path) == ".mcpb", filepath.Ext(path) == ".dxt":
@@ -66,8 +66,8 @@ func (r *reader) pluginServerFile(path string, variables map[string]string) []in
 	if scan.HasMark(raw) { // here alone the host does not skip one
 		entries, err = source.Node{}, diag.ProblemAt(path, 1, 1, "it starts with a byte-order mark").Advise("save it as UTF-8 without one")
 	}
-	r.warnThat(path, err, loadsNoServer)
-	return r.entries(scan.Unwrap(entries), inventory.FromPlugin, variables)
+	r.NoteRejected(path, err)
+	return r.entries(r.Place(inventory.FromPlugin, ""), scan.Unwrap(entries), variables)
 }
 
 // bundledServer reads the one server of an .mcpb file.
@@ -76,7 +76,7 @@ func (r *reader) bundledServer(path string, saved source.Node, variables map[str
 	if !r.Note(path, err) {
 		return nil
 	}
-	item := newItem(manifest.Get("name").Text(), inventory.FromPlugin, path)
+	item := r.Item(manifest.Get("name").Text(), inventory.FromPlugin, path)
 	definition, fault := parseEntry(manifest.Get("server", "mcp_config"))
 	if fault.Found() {
 		item.Mark(inventory.Invalid, diag.Fault{Cause: "in the bundle's server.mcp_config, " + fault.Cause, Advice: fault.Advice})

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"capscout/src/internal/diag"
+	"capscout/src/internal/host"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
 )
@@ -51,7 +52,7 @@ func TestWindowsProjectKeysMatchWhateverTheirCaseAndSlashes(t *testing.T) {
 		m, write := scratch(t)
 		m.OS, m.Project.MainRoot = "windows", `E:\w\app`
 		write(".claude.json", `{"projects": {`+strings.Join(c.records, ",")+`}}`)
-		loadout := Read(m)
+		loadout := read(m)
 		if got := strings.Join(inventory.Names(loadout.Servers, inventory.Active), " "); got != c.want || len(loadout.Warnings) != c.warnings {
 			t.Errorf("%s: got %q and warnings %v, want %q and %d", c.records, got, loadout.Warnings, c.want, c.warnings)
 		}
@@ -63,7 +64,7 @@ func TestManagedServersAreReadFromEachSystemsOwnFolder(t *testing.T) {
 		m, write := scratch(t)
 		m.OS = system
 		write("system/"+folder+"/managed-mcp.json", `{"mcpServers": {"org": {"command": "x"}}}`)
-		if servers := Read(m).Servers; len(servers) != 1 || servers[0].Scope != inventory.Managed {
+		if servers := read(m).Servers; len(servers) != 1 || servers[0].Scope != inventory.Managed {
 			t.Errorf("%s: got %v", system, servers)
 		}
 	}
@@ -77,7 +78,7 @@ func TestAStateFileCaughtHalfWrittenIsReadAgain(t *testing.T) {
 		time.AfterFunc(tornReadPause/2, func() { write(".claude.json", whole) })
 		// Not Read, which waits on a lock, and the fake clock stands still for that.
 		r := newReader(m)
-		if state, warnings := r.readState(), r.Finish(inventory.Loadout{}).Warnings; !state.userServers.Get("db").Exists() || len(warnings) > 0 {
+		if state, warnings := r.readState(), r.Done(inventory.Loadout{}).Warnings; !state.userServers.Get("db").Exists() || len(warnings) > 0 {
 			t.Errorf("got servers %s and warnings %v", state.userServers.Raw(), warnings)
 		}
 	})
@@ -88,7 +89,7 @@ func TestOffersNamesAMarketplaceForEachListedPlugin(t *testing.T) {
 	write("a/.claude-plugin/marketplace.json", `{"plugins": [{"name": "both"}]}`)
 	write("b/.claude-plugin/marketplace.json", `{"plugins": [{"name": "both"}, {"name": "only"}]}`)
 	write(".claude/plugins/known_marketplaces.json", fmt.Sprintf(`{"b": {"installLocation": %q}, "a": {"installLocation": %q}, "gone": {}}`, m.InHome("b"), m.InHome("a")))
-	if got, want := fmt.Sprint(Offers(m)), "map[both:a only:b]"; got != want {
+	if got, want := fmt.Sprint(offers(m)), "map[both:a only:b]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -101,7 +102,7 @@ func BenchmarkRead(b *testing.B) {
 			m := heavyMachine(b, scale)
 			b.ReportAllocs()
 			for b.Loop() {
-				if loadout := Read(m); len(loadout.Servers) != 100*scale || len(loadout.Skills) != 500*scale {
+				if loadout := read(m); len(loadout.Servers) != 100*scale || len(loadout.Skills) != 500*scale {
 					b.Fatalf("read %d servers and %d skills", len(loadout.Servers), len(loadout.Skills))
 				}
 			}
@@ -143,12 +144,14 @@ func FuzzProjectServers(f *testing.F) {
 	f.Add(`{"mcpServers": {"a": {"command": "npx", "args": ["-y", "a@1"], "timeout": 5}, "b": {"url": "x"}, "c": null}}`)
 	f.Add(`{"mcpServers": {"a": {"type": "http", "url": "${U:-http://h.test}", "oauth": {"callbackPort": "1"}}},}`)
 	f.Fuzz(func(t *testing.T, content string) {
-		servers, problems, err := ProjectServers(".mcp.json", []byte(content))
+		servers, err := writer{}.Parse(host.Location{File: ".mcp.json"}, []byte(content))
 		if problem, ok := errors.AsType[diag.Problem](err); err != nil && (!ok || problem.Line == 0 || len(servers) > 0) {
 			t.Fatalf("a rejected file must have a position and no servers: %v", err)
 		}
-		if invalid := inventory.Names(servers, inventory.Invalid); len(invalid) != len(problems) {
-			t.Fatalf("%d entries are invalid, with %d warnings", len(invalid), len(problems))
+		for _, server := range servers {
+			if (server.State == inventory.Invalid) != server.Reason.Found() {
+				t.Fatalf("%s is %s, with the reason %q", server.Name, server.State, server.Reason)
+			}
 		}
 	})
 }

@@ -17,14 +17,14 @@ func (r *reader) servers(plugins []plugin) []inventory.Server {
 	managedFile := filepath.Join(r.managed, "managed-mcp.json")
 	servers := r.serverFile(managedFile, inventory.Managed, variables)
 	for _, file := range r.only(settingsFile.isManaged) {
-		servers = append(servers, r.entries(file.fields["managedMcpServers"], inventory.Managed, variables)...)
+		servers = append(servers, r.entries(r.Place(inventory.Managed, ""), file.fields["managedMcpServers"], variables)...)
 	}
 	managed := len(servers)
-	servers = append(servers, r.entries(r.state().project["mcpServers"], inventory.Local, variables)...)
+	servers = append(servers, r.entries(r.Place(inventory.Local, ""), r.state().project["mcpServers"], variables)...)
 	for _, dir := range machine.Ancestors(r.Dir) {
 		servers = append(servers, r.serverFile(filepath.Join(dir, ".mcp.json"), inventory.Project, variables)...)
 	}
-	servers = append(servers, r.entries(r.state().userServers, inventory.User, variables)...)
+	servers = append(servers, r.entries(r.Place(inventory.User, ""), r.state().userServers, variables)...)
 	for _, p := range plugins {
 		servers = append(servers, p.servers...)
 	}
@@ -44,16 +44,8 @@ func (r *reader) serverFile(path string, scope inventory.Scope, variables map[st
 		return nil
 	}
 	entries, err := wrappedEntries(path, raw)
-	r.warnThat(path, err, loadsNoServer)
-	return r.entries(entries, scope, variables)
-}
-
-const loadsNoServer = "Claude Code loads none of its servers"
-
-func (r *reader) entries(entries source.Node, scope inventory.Scope, variables map[string]string) []inventory.Server {
-	servers, problems := parseEntries(entries, scope, variables)
-	r.Warn(problems...)
-	return servers
+	r.NoteRejected(path, err)
+	return r.entries(r.Place(scope, ""), entries, variables)
 }
 
 // decide gives each server its state, in the order in which the host rules
@@ -78,7 +70,7 @@ func (r *reader) decide(servers []inventory.Server, plugins []plugin) {
 		}
 		if awaited := approvals.awaited(server.Name); awaited.Found() && needsApproval && server.State == inventory.Active {
 			server.Mark(inventory.Pending, awaited)
-			server.AwaitsApproval, server.Unasked = true, r.Unattended()
+			server.AwaitsApproval, server.Unasked = true, r.unattended()
 		}
 	}
 	r.dropDuplicates(servers)
@@ -94,7 +86,7 @@ func (r *reader) shadow(servers []inventory.Server, approvals approvals) {
 			continue
 		}
 		winner, taken := winners[server.Name]
-		unapproved := approvals.rejected[server.Name].Exists() || approvals.awaited(server.Name).Found() && !r.Unattended()
+		unapproved := approvals.rejected[server.Name].Exists() || approvals.awaited(server.Name).Found() && !r.unattended()
 		if !taken || winner.Scope == inventory.Project && server.Scope == inventory.User && unapproved {
 			winners[server.Name] = server
 			continue
@@ -130,11 +122,9 @@ func (r *reader) misplacedServers() []inventory.Server {
 		if scope == inventory.User {
 			advice = "add the server with `claude mcp add --scope user`"
 		}
-		found, _ := parseEntries(entries, scope, nil)
-		for _, server := range found {
-			server.State, server.Reason = inventory.Ignored, diag.Fault{Cause: cause, Advice: advice}
-			servers = append(servers, server)
-		}
+		at := r.Place(scope, "")
+		at.Mark(inventory.Ignored, diag.Fault{Cause: cause, Advice: advice})
+		servers = append(servers, r.entries(at, entries, nil)...)
 	}
 	addFiles := func(scope inventory.Scope, dir string, names ...string) {
 		for _, name := range names {

@@ -29,7 +29,7 @@ func (r *reader) readSettings() settings {
 	var files settings
 	add := func(scope inventory.Scope, path string) {
 		fields, err := readSettingsFile(r.Watch(path))
-		r.warnThat(path, err, "Claude Code ignores every setting in it")
+		r.NoteEffect(path, err, "Claude Code ignores every setting in it")
 		if len(fields) > 0 {
 			files = append(files, settingsFile{scope, fields})
 		}

@@ -42,7 +42,7 @@ func (r *reader) readState() state {
 		time.Sleep(tornReadPause)
 		root, err = scan.AsObject(source.LargeJSON(file))
 	}
-	r.warnThat(file, err, "it is unreadable, so user and local servers are unknown, and Claude Code may not start")
+	r.NoteEffect(file, err, "it is unreadable, so user and local servers are unknown, and Claude Code may not start")
 	fields := root.Fields()
 	return state{userServers: fields["mcpServers"], project: r.projectRecord(fields["projects"]).Fields()}
 }

@@ -7,14 +7,35 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/diag"
+	"capscout/src/internal/host"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
+	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/source"
 )
 
+const id, title = "copilot", "Copilot CLI"
+
+// Host is Copilot CLI.
+var Host = host.Host{
+	ID: id, Title: title, Program: id,
+	Markers: []string{"COPILOT_CLI", "COPILOT_AGENT_SESSION_ID"},
+	Dialect: launch.Dollar,
+	Home:    home,
+	Read:    read,
+	Layout:  host.Layout{Servers: ".mcp.json", Skills: ".github/skills", Agents: ".github/agents", AgentExtension: ".md"},
+	Advice: host.Advice{
+		InstallPlugin: func(plugin string, _ map[string]string, _ bool) diag.Remedy {
+			return diag.Remedy{Advice: "Install the plugin", Command: diag.Line(id, "plugin", "install").On(plugin)}
+		},
+	},
+	Hooks: host.Hooks{ContextAtTop: true},
+}
+
 type reader struct {
-	*scan.Survey
+	*scan.Reader
 	home    string
 	state   source.Node // config.json, which the host keeps
 	user    source.Node
@@ -26,14 +47,14 @@ type reader struct {
 	switchedOff map[entryID]source.Node // by the entry's own "disabled"
 }
 
-// Home is the host's config folder.
-func Home(m machine.Machine) string {
+// home is the host's config folder.
+func home(m machine.Machine) string {
 	return cmp.Or(m.Abs(m.Setting("COPILOT_HOME")), m.InHome(".copilot"))
 }
 
-// Read returns what Copilot CLI would load in the start folder.
-func Read(m machine.Machine) inventory.Loadout {
-	r := reader{Survey: scan.NewSurvey(m, machine.Copilot), home: Home(m), switchedOff: map[entryID]source.Node{}}
+// read returns what Copilot CLI would load in the start folder.
+func read(m machine.Machine) inventory.Loadout {
+	r := reader{Reader: scan.NewReader(m, id, title), home: home(m), switchedOff: map[entryID]source.Node{}}
 	r.readSettings()
 	plugins := r.plugins()
 	skills, commands := r.skillsAndCommands(plugins)

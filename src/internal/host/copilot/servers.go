@@ -64,7 +64,7 @@ func (r *reader) userEntries() source.Node {
 	if err == nil && !entries.IsObject() {
 		err = diag.ProblemAt(path, 1, 1, `it has no "mcpServers" object`).Advise(`write it as {"mcpServers": {...}}`)
 	}
-	r.noteRejected(path, err)
+	r.NoteRejected(path, err)
 	return entries
 }
 
@@ -77,7 +77,7 @@ func (r *reader) projectServers(at scan.Place) []inventory.Server {
 		path := r.Watch(filepath.Join(at.Source, name))
 		root, err := scan.ReadObject(path, source.JSONC)
 		if at.State != inventory.Ignored {
-			r.noteRejected(path, err)
+			r.NoteRejected(path, err)
 		}
 		servers = append(servers, r.entries(at, scan.Unwrap(root), "")...)
 		if !diag.Absent(err) {
@@ -85,14 +85,6 @@ func (r *reader) projectServers(at scan.Place) []inventory.Server {
 		}
 	}
 	return servers
-}
-
-func (r *reader) noteRejected(path string, err error) {
-	if err != nil && !diag.Absent(err) {
-		problem := diag.AsProblem(path, err)
-		problem.Effect = "Copilot CLI loads none of its servers"
-		r.Warn(problem)
-	}
 }
 
 // pluginServers reads the first source that a plugin has, and no other.

@@ -4,27 +4,47 @@ package gemini
 import (
 	"cmp"
 
+	"capscout/src/internal/diag"
+	"capscout/src/internal/host"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
+	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
 )
 
+const id, title = "gemini", "Gemini CLI"
+
+// Host is Gemini CLI.
+var Host = host.Host{
+	ID: id, Title: title, Program: id,
+	Markers: []string{"GEMINI_CLI", "GEMINI_SESSION_ID"},
+	Dialect: launch.Dollar,
+	Home:    home,
+	Read:    read,
+	Layout:  host.Layout{Servers: ".gemini/settings.json", Skills: ".gemini/skills", Agents: ".gemini/agents", AgentExtension: ".md"},
+	Advice: host.Advice{
+		InstallPlugin: func(_ string, _ map[string]string, _ bool) diag.Remedy {
+			return diag.Remedy{Advice: "Install the extension from its repository with gemini extensions install"}
+		},
+	},
+}
+
 type reader struct {
-	*scan.Survey
+	*scan.Reader
 	home     string
 	settings []layer    // strongest first
 	project  scan.Place // the start folder, active once it is trusted
 }
 
-// Home is the host's config folder.
-func Home(m machine.Machine) string { return scan.Under(userFolder(m), ".gemini") }
+// home is the host's config folder.
+func home(m machine.Machine) string { return scan.Under(userFolder(m), ".gemini") }
 
 // userFolder is the home as Gemini CLI sees it.
 func userFolder(m machine.Machine) string { return cmp.Or(m.Abs(m.Setting("GEMINI_CLI_HOME")), m.Home) }
 
-// Read returns what Gemini CLI would load in the start folder.
-func Read(m machine.Machine) inventory.Loadout {
-	r := reader{Survey: scan.NewSurvey(m, machine.Gemini), home: Home(m)}
+// read returns what Gemini CLI would load in the start folder.
+func read(m machine.Machine) inventory.Loadout {
+	r := reader{Reader: scan.NewReader(m, id, title), home: home(m)}
 	r.readSettings()
 	extensions := r.extensions()
 	return r.Done(inventory.Loadout{

@@ -25,9 +25,9 @@ type layer struct {
 func (l layer) active() bool { return l.State == inventory.Active }
 
 func (r *reader) readLayers() {
-	home := r.Place(inventory.User, Home(r.Machine))
-	r.addFile(home.Below("config.json"))
-	r.addFiles(home)
+	user := r.Place(inventory.User, home(r.Machine))
+	r.addFile(user.Below("config.json"))
+	r.addFiles(user)
 	r.addFile(r.Place(inventory.User, r.Abs(r.Setting("OPENCODE_CONFIG"))))
 	project := r.projectFolders()
 	for i := range project {
@@ -36,7 +36,7 @@ func (r *reader) readLayers() {
 	for _, at := range slices.Backward(project) {
 		r.addFiles(at)
 	}
-	r.layers = append(r.layers, layer{Place: home, isFolder: true})
+	r.layers = append(r.layers, layer{Place: user, isFolder: true})
 
 	// Unlike the files above, an outer .opencode beats an inner one.
 	folders := append(scan.Below(project, ".opencode"), r.Place(inventory.User, r.InHome(".opencode")), r.Place(inventory.User, r.Abs(r.Setting("OPENCODE_CONFIG_DIR"))))

@@ -6,24 +6,43 @@ import (
 	"strings"
 
 	"capscout/src/internal/diag"
+	"capscout/src/internal/host"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
+	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
 )
 
+const id, title = "opencode", "OpenCode"
+
+// Host is OpenCode.
+var Host = host.Host{
+	ID: id, Title: title, Program: id,
+	Markers: []string{"OPENCODE"},
+	Dialect: launch.Tagged,
+	Home:    home,
+	Read:    read,
+	Layout:  host.Layout{Servers: "opencode.json", Skills: ".opencode/skills", Agents: ".opencode/agents", AgentExtension: ".md"},
+	Advice: host.Advice{
+		InstallPlugin: func(_ string, _ map[string]string, _ bool) diag.Remedy {
+			return diag.Remedy{Advice: `Add it to "plugin" in opencode.json`}
+		},
+	},
+}
+
 type reader struct {
-	*scan.Survey
+	*scan.Reader
 	layers []layer // weakest first
 }
 
-// Home is the host's config folder.
-func Home(m machine.Machine) string {
+// home is the host's config folder.
+func home(m machine.Machine) string {
 	return scan.Under(cmp.Or(m.Abs(m.Setting("XDG_CONFIG_HOME")), m.InHome(".config")), "opencode")
 }
 
-// Read returns what OpenCode would load in the start folder.
-func Read(m machine.Machine) inventory.Loadout {
-	r := reader{Survey: scan.NewSurvey(m, machine.OpenCode)}
+// read returns what OpenCode would load in the start folder.
+func read(m machine.Machine) inventory.Loadout {
+	r := reader{Reader: scan.NewReader(m, id, title)}
 	r.readLayers()
 	return r.Done(inventory.Loadout{
 		Servers:  r.servers(),
@@ -31,7 +50,7 @@ func Read(m machine.Machine) inventory.Loadout {
 		Skills:   r.skills(),
 		Agents:   r.definitions("agent", agentSchema),
 		Commands: r.definitions("command", commandSchema),
-		Profile:  Home(m),
+		Profile:  home(m),
 		Unknown:  []string{"built-in skills and agents", "what plugins add as they run", "config and skills fetched from a URL"},
 	})
 }

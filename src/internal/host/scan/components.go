@@ -36,19 +36,19 @@ type Reach struct {
 
 // Skills finds the skills of each place. One beyond the host's reach is
 // ignored, unless it is only a file of another skill.
-func (s *Survey) Skills(reach Reach, places ...Place) []Found {
+func (r *Reader) Skills(reach Reach, places ...Place) []Found {
 	enter := func(relative string, inSkill bool) bool {
 		atTop := !strings.Contains(relative, "/")
 		return !inSkill || atTop || reach.Nested && (reach.Hidden || !isHidden(relative))
 	}
 	return Collect(places, func(at Place) []Found {
 		var found []Found
-		for _, file := range s.walk(at.Source, func(name string) bool { return name == SkillFile }, enter) {
+		for _, file := range r.walk(at.Source, func(name string) bool { return name == SkillFile }, enter) {
 			skill := Found{at, file}
 			if !reach.Hidden && isHidden(file.Relative) {
-				skill.Ignore(diag.Fault{Cause: fmt.Sprintf("%s skips folders whose name starts with a dot", s.Host.Title()), Advice: "rename the folder"})
+				skill.Ignore(diag.Fault{Cause: fmt.Sprintf("%s skips folders whose name starts with a dot", r.Title), Advice: "rename the folder"})
 			} else if reach.Depth > 0 && file.Depth() > reach.Depth {
-				skill.Ignore(diag.Fault{Cause: fmt.Sprintf("it lies deeper than %s looks", s.Host.Title()), Advice: fmt.Sprintf("move it up into %s", s.Display(at.Source))})
+				skill.Ignore(diag.Fault{Cause: fmt.Sprintf("it lies deeper than %s looks", r.Title), Advice: fmt.Sprintf("move it up into %s", r.Display(at.Source))})
 			}
 			found = append(found, skill)
 		}
@@ -60,14 +60,14 @@ func isHidden(relative string) bool { return strings.Contains("/"+relative, "/."
 
 // Find returns the files of each place that have one of the extensions. A place
 // may itself be such a file.
-func (s *Survey) Find(places []Place, extensions ...string) []Found {
+func (r *Reader) Find(places []Place, extensions ...string) []Found {
 	var found []Found
 	for _, at := range places {
 		if slices.Contains(extensions, filepath.Ext(at.Source)) {
 			found = append(found, Found{at, File{Path: at.Source, Relative: filepath.Base(at.Source), Real: RealPath(at.Source)}})
 			continue
 		}
-		for _, file := range s.Files(at.Source, extensions...) {
+		for _, file := range r.Files(at.Source, extensions...) {
 			found = append(found, Found{at, file})
 		}
 	}
@@ -78,8 +78,8 @@ func (s *Survey) Find(places []Place, extensions ...string) []Found {
 func (f *Found) Ignore(reason diag.Fault) { f.Place.State, f.Place.Reason = inventory.Ignored, reason }
 
 // Markdown reads the frontmatter of each file.
-func (s *Survey) Markdown(files []Found, judge Judge) []inventory.Component {
-	return s.Components(files, func(file Found) (inventory.Component, error) {
+func (r *Reader) Markdown(files []Found, judge Judge) []inventory.Component {
+	return r.Components(files, func(file Found) (inventory.Component, error) {
 		front, err := source.ReadFrontmatter(file.Path)
 		if err != nil {
 			return inventory.Component{}, err
@@ -91,7 +91,7 @@ func (s *Survey) Markdown(files []Found, judge Judge) []inventory.Component {
 
 // Components reads each file, in order. A file that links lead to several
 // times counts once.
-func (s *Survey) Components(files []Found, read func(Found) (inventory.Component, error)) []inventory.Component {
+func (r *Reader) Components(files []Found, read func(Found) (inventory.Component, error)) []inventory.Component {
 	loaded, met := map[string]bool{}, map[string]bool{}
 	files = slices.DeleteFunc(files, func(file Found) bool {
 		repeated := loaded[file.Real] || met[file.Path]
@@ -100,7 +100,7 @@ func (s *Survey) Components(files []Found, read func(Found) (inventory.Component
 	})
 	return Collect(files, func(file Found) []inventory.Component {
 		component, err := read(file)
-		if !s.Note(file.Path, err) {
+		if !r.Note(file.Path, err) {
 			return nil
 		}
 		return []inventory.Component{component}

@@ -18,7 +18,7 @@ type Bundle struct {
 
 // Open reads the first of the manifests that a plugin has, and reports whether
 // there is one.
-func (s *Survey) Open(b *Bundle, manifests ...string) bool {
+func (r *Reader) Open(b *Bundle, manifests ...string) bool {
 	if !Exists(b.Root) {
 		b.Mark(inventory.Invalid, diag.Fault{Cause: "its folder is missing", Advice: "install the plugin again"})
 	}
@@ -28,7 +28,7 @@ func (s *Survey) Open(b *Bundle, manifests ...string) bool {
 		if diag.Absent(err) {
 			continue
 		}
-		if !s.Note(path, err) {
+		if !r.Note(path, err) {
 			b.Mark(inventory.Invalid, diag.Fault{Cause: "its manifest cannot be read", Advice: "mend it, or install the plugin again"})
 		}
 		b.Source, b.Manifest = path, manifest
@@ -83,16 +83,16 @@ func (b Bundle) Places(key string) []Place {
 }
 
 // DeclaredServers returns the entries that the manifest holds or points to.
-func (s *Survey) DeclaredServers(b Bundle) source.Node {
+func (r *Reader) DeclaredServers(b Bundle) source.Node {
 	declared := b.Manifest.Get("mcpServers")
 	if declared.IsString() {
-		return s.ServerFile(Under(b.Root, declared.Text()))
+		return r.ServerFile(Under(b.Root, declared.Text()))
 	}
 	return Unwrap(declared)
 }
 
 // ServerFile returns the entries of a plugin's file of servers.
-func (s *Survey) ServerFile(path string) source.Node { return Unwrap(s.Object(path, source.Strict)) }
+func (r *Reader) ServerFile(path string) source.Node { return Unwrap(r.Object(path, source.Strict)) }
 
 // Plugins returns the plugins of the bundles.
 func Plugins(bundles []Bundle) []inventory.Plugin {

@@ -9,10 +9,24 @@ import (
 	"capscout/src/internal/edit"
 )
 
+// effect is what a command or a flag does beyond reading, and writing in the
+// data folder. Each declares its own in an effects tag.
+type effect string
+
+const (
+	noEffect        effect = "none"
+	startsServers   effect = "starts"
+	goesOnline      effect = "online"
+	writesElsewhere effect = "writes"
+	editsConfig     effect = "edits"
+)
+
+func effectOf(tag *kong.Tag) effect { return effect(tag.Get("effects")) }
+
 // Intent is what a command line would do. The gate learns it from the parser
 // that would run the line, so that the two cannot read it differently.
 type Intent struct {
-	// Harmless means that it starts nothing and writes only in the data folder.
+	// Harmless means that every part of the line declares that it has no effect.
 	Harmless bool
 	// Edit is the change that it would make, with the digest that it offers.
 	Edit    *edit.Request
@@ -20,8 +34,8 @@ type Intent struct {
 	Dir     string
 }
 
-// Inspect parses args and runs nothing. A line that is neither harmless nor an
-// edit has the zero Intent.
+// Inspect parses args and runs nothing. A line that is neither harmless nor
+// only an edit has the zero Intent.
 func Inspect(args []string) Intent {
 	var flags grammar
 	helped := false
@@ -33,22 +47,16 @@ func Inspect(args []string) Intent {
 	if helped || len(args) == 0 {
 		return Intent{Harmless: true}
 	}
-	if err != nil || slices.ContainsFunc(parsed.Path, needsTheHostsOwnPrompt) {
+	if err != nil || slices.ContainsFunc(parsed.Path, func(step *kong.Path) bool { return step.Flag != nil && effectOf(step.Flag.Tag) != noEffect }) {
 		return Intent{}
 	}
 	command, edits := parsed.Selected().Target.Interface().(editCommand)
-	if !edits {
-		return Intent{Harmless: true}
+	if declared := effectOf(parsed.Selected().Tag); declared != editsConfig || !edits {
+		return Intent{Harmless: declared == noEffect}
 	}
 	request, consent := command.request()
 	if consent.DryRun {
 		return Intent{Harmless: true}
 	}
 	return Intent{Edit: &request, Approve: consent.Approve, Dir: flags.Dir}
-}
-
-// needsTheHostsOwnPrompt picks the flags that start servers or write elsewhere,
-// and a ticket, which only the gate may add.
-func needsTheHostsOwnPrompt(step *kong.Path) bool {
-	return step.Flag != nil && slices.Contains([]string{"probe", "out", "config", "ticket"}, step.Flag.Name)
 }

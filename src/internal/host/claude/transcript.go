@@ -1,4 +1,4 @@
-package probe
+package claude
 
 import (
 	"bufio"
@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"capscout/src/internal/host"
 
 	"github.com/tidwall/gjson"
 )
@@ -21,11 +23,10 @@ const maxTranscriptLine = 64 << 20
 type transcript struct {
 	deferred map[string]bool // offered through tool search
 	loaded   []string        // sent with the last request
-
-	starting, needSignIn, failed []string // servers
+	host.SessionTools
 }
 
-func readTranscript(file io.Reader) transcript {
+func readTranscript(file io.Reader) host.SessionTools {
 	t := transcript{deferred: map[string]bool{}}
 	lines := bufio.NewScanner(file)
 	lines.Buffer(make([]byte, 256<<10), maxTranscriptLine)
@@ -38,7 +39,8 @@ func readTranscript(file io.Reader) transcript {
 			t.apply(gjson.ParseBytes(line))
 		}
 	}
-	return t
+	t.Names = slices.AppendSeq(t.loaded, maps.Keys(t.deferred))
+	return t.SessionTools
 }
 
 func (t *transcript) apply(line gjson.Result) {
@@ -55,8 +57,8 @@ func (t *transcript) apply(line gjson.Result) {
 		for _, name := range slices.Concat(texts(attachment, "addedNames"), texts(attachment, "readdedNames")) {
 			t.deferred[name] = true
 		}
-		t.starting, t.needSignIn = texts(attachment, "pendingMcpServers"), texts(attachment, "needsAuthMcpServers")
-		t.failed = texts(attachment, "failedMcpServers.#.name")
+		t.Starting, t.NeedSignIn = texts(attachment, "pendingMcpServers"), texts(attachment, "needsAuthMcpServers")
+		t.Failed = texts(attachment, "failedMcpServers.#.name")
 	case kind == "prompt_snapshot":
 		t.load(texts(attachment, "tools.#.name"))
 	case line.Get("type").Str == "api-request-shape":
@@ -69,10 +71,6 @@ func (t *transcript) load(names []string) {
 	if len(names) > 0 {
 		t.loaded = names
 	}
-}
-
-func (t transcript) names() []string {
-	return slices.AppendSeq(slices.Clone(t.loaded), maps.Keys(t.deferred))
 }
 
 func texts(parent gjson.Result, path string) []string {

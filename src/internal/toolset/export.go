@@ -1,4 +1,4 @@
-package probe
+package toolset
 
 import (
 	"strings"
@@ -30,7 +30,7 @@ type exportedServer struct {
 
 // NewExport lists the tools under the names that the model calls them by.
 func NewExport(now time.Time, aggregator string, sets []inventory.Toolset) *Export {
-	export := &Export{Format: store.Format{SchemaVersion: store.FormatVersion}, CapturedAt: now.Format(time.DateOnly), Aggregator: aggregator, Servers: []exportedServer{}}
+	export := store.Stamp(&Export{CapturedAt: now.Format(time.DateOnly), Aggregator: aggregator, Servers: []exportedServer{}})
 	for _, set := range sets {
 		server := exportedServer{Toolset: set, Tools: []string{}, Descriptions: map[string]string{}}
 		for _, tool := range set.Tools {
@@ -45,11 +45,6 @@ func NewExport(now time.Time, aggregator string, sets []inventory.Toolset) *Expo
 	return export
 }
 
-// WriteExport stores the Export of sets.
-func WriteExport(data store.Folder, path string, now time.Time, aggregator string, sets []inventory.Toolset) error {
-	return data.Save(path, NewExport(now, aggregator, sets))
-}
-
 // ReadExport reads a file laid out as mcp-inventory.json, whoever wrote it. Its
 // tool names may be bare or qualified, and come back bare.
 func ReadExport(path string) ([]inventory.Toolset, error) {
@@ -60,7 +55,7 @@ func ReadExport(path string) ([]inventory.Toolset, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := store.RefuseNewer(path, raw); err != nil {
+	if err := store.RefuseNewer(path, raw, Export{}.Version()); err != nil {
 		return nil, err
 	}
 	root, err := source.ParseJSON(path, raw, source.JSONC|source.UTF16)

@@ -11,6 +11,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"capscout/src/internal/diag"
+	"capscout/src/internal/host"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
@@ -37,6 +39,8 @@ const (
 // visit is the probe of one server.
 type visit struct {
 	machine  machine.Machine
+	host     *host.Host
+	caller   diag.Caller
 	server   inventory.Server
 	entry    launch.Definition // expanded, so never to be shown
 	version  string
@@ -83,7 +87,7 @@ func (v visit) unavailable(failed *failure) inventory.Toolset {
 		set.Unavailable += " (not set: " + text.Some(unset, 3) + ")"
 	}
 	if failed.needsName {
-		set.Remedy = Command(v.machine, v.server.Host, v.server.Name)
+		set.Remedy = v.caller.Run("tools", "--probe").On(v.server.Name).For(v.host.ID)
 	}
 	return set
 }

@@ -1,10 +1,9 @@
-package probe
+package toolset
 
 import (
 	"time"
 
 	"capscout/src/internal/inventory"
-	"capscout/src/internal/machine"
 	"capscout/src/internal/source"
 	"capscout/src/internal/store"
 	"capscout/src/internal/text"
@@ -34,38 +33,37 @@ func launchDigest(server inventory.Server) string {
 
 // AwaitSession gives a session that has only just begun a moment to write down
 // its tools.
-func (s *Survey) AwaitSession() {
-	for waited := time.Duration(0); s.sessionIsLate && waited < sessionPatience; waited += sessionRetry {
+func (k *Knowledge) AwaitSession() {
+	for waited := time.Duration(0); k.sessionIsLate && waited < sessionPatience; waited += sessionRetry {
 		time.Sleep(sessionRetry)
-		s.readSession()
+		k.readSession()
 	}
 }
 
-func (s *Survey) readSession() {
-	if s.loadout.Host != machine.Claude || s.machine.SessionID() == "" {
+func (k *Knowledge) readSession() {
+	if k.host.SessionID(k.machine) == "" {
 		return
 	}
-	session := s.data.Session(s.machine.SessionID())
-	s.sessionIsLate = session.Transcript != ""
+	session := k.data.Session(k.host.SessionID(k.machine))
+	k.sessionIsLate = session.Transcript != ""
 	file, size, err := source.Open(session.Transcript)
 	if err != nil {
 		return
 	}
 	defer file.Close()
-	t := readTranscript(file)
-	names := t.names()
-	s.sessionIsLate = len(names) == 0 && size < youngTranscript
-	s.session = s.group(names, inventory.FromSession)
-	for alias, set := range s.session {
+	t := k.host.Session.ReadTools(file)
+	k.sessionIsLate = len(t.Names) == 0 && size < youngTranscript
+	k.session = k.group(t.Names, inventory.FromSession)
+	for alias, set := range k.session {
 		set.Connection = inventory.Connected
-		s.session[alias] = set
+		k.session[alias] = set
 	}
-	s.session.lack(t.starting, "", "still starting in this session")
-	s.session.lack(t.failed, inventory.Failed, "failed to connect in this session; /mcp says why")
-	s.session.lack(t.needSignIn, inventory.NeedsSignIn, "needs sign-in; use /mcp")
-	for _, server := range s.servers {
+	k.session.lack(t.Starting, "", "still starting in this session")
+	k.session.lack(t.Failed, inventory.Failed, "failed to connect in this session; /mcp says why")
+	k.session.lack(t.NeedSignIn, inventory.NeedsSignIn, "needs sign-in; use /mcp")
+	for _, server := range k.servers {
 		if began, ok := session.Launches[server.Name]; ok && began != launchDigest(server) {
-			s.session[inventory.ToolAlias(server.Name)] = inventory.Toolset{Unavailable: "not the server that this session began with; restart the session"}
+			k.session[inventory.ToolAlias(server.Name)] = inventory.Toolset{Unavailable: "not the server that this session began with; restart the session"}
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package host
+package workspace
 
 import (
 	"os"
@@ -7,17 +7,14 @@ import (
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
-	"capscout/src/internal/machine"
-	"capscout/src/internal/store"
 )
 
-// Discover takes the whole inventory: what the host loads, and what is on PATH
+// Inventory takes the whole inventory: what the host loads, and what is on PATH
 // and in the project for any host to use.
-func Discover(m machine.Machine, data store.Folder, host machine.Host) inventory.Inventory {
-	loadout := make(chan inventory.Loadout, 1)
-	go func() { loadout <- Read(m, host) }()
-
-	names, problems := catalog.CLITools(data.Path("capabilities.toml"))
+func (w *Workspace) Inventory() inventory.Inventory {
+	go w.Loadout()
+	m := w.Machine
+	names, problems := catalog.CLITools(w.Data.Path("capabilities.toml"))
 	tools := make(map[string]bool, len(names))
 	for _, name := range names {
 		path, found := m.LookPath(name)
@@ -28,7 +25,7 @@ func Discover(m machine.Machine, data store.Folder, host machine.Host) inventory
 		tools[name] = found
 	}
 
-	inv := inventory.New(<-loadout, m.Dir, m.Timestamp())
+	inv := inventory.New(w.Loadout(), m.Dir, m.Timestamp())
 	inv.CLITools, inv.Warnings = tools, append(inv.Warnings, problems...)
 	inv.Codex.Available = tools["codex"]
 	graph := filepath.Join(m.Project.Root, "graphify-out", "graph.json")

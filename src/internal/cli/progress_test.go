@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-func TestGaugeShowsOnlyOnASlowScanAndCleansUp(t *testing.T) {
+func TestProgressBarShowsOnlyOnASlowScanAndCleansUp(t *testing.T) {
 	for _, c := range []struct {
 		name    string
 		scan    time.Duration
@@ -20,10 +20,10 @@ func TestGaugeShowsOnlyOnASlowScanAndCleansUp(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			var out strings.Builder
-			g := startGauge(&out, c.visible)
-			g.set(1, 2, 7)
+			b := startProgressBar(&out, c.visible)
+			b.set(1, 2, 7)
 			time.Sleep(c.scan)
-			g.stop()
+			b.stop()
 			if out.String() != c.want {
 				t.Errorf("%s: got %q, want %q", c.name, out.String(), c.want)
 			}

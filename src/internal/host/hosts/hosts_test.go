@@ -1,4 +1,4 @@
-package host
+package hosts
 
 import (
 	"encoding/json"
@@ -15,14 +15,14 @@ import (
 // otherHosts gives, for each host but Claude Code, its user config and how a
 // list of servers is written there.
 var otherHosts = []struct {
-	host                machine.Host
+	host                string
 	file                string
 	open, server, close string
 }{
-	{machine.Codex, ".codex/config.toml", "", "[mcp_servers.s%d]\ncommand = 'npx'\nenv = { A = '1' }\n", ""},
-	{machine.Gemini, ".gemini/settings.json", `{"mcpServers": {`, `"s%d": {"command": "npx", "env": {"A": "$B"}},`, `"last": {"url": "${U:-x}"}}}`},
-	{machine.Copilot, ".copilot/mcp-config.json", `{"mcpServers": {`, `"s%d": {"command": "npx", "env": {"A": "$B"}},`, `}}`},
-	{machine.OpenCode, ".config/opencode/opencode.json", `{"mcp": {`, `"s%d": {"type": "local", "command": ["npx", "{env:B}", "{file:.}"]},`, `}}`},
+	{"codex", ".codex/config.toml", "", "[mcp_servers.s%d]\ncommand = 'npx'\nenv = { A = '1' }\n", ""},
+	{"gemini", ".gemini/settings.json", `{"mcpServers": {`, `"s%d": {"command": "npx", "env": {"A": "$B"}},`, `"last": {"url": "${U:-x}"}}}`},
+	{"copilot", ".copilot/mcp-config.json", `{"mcpServers": {`, `"s%d": {"command": "npx", "env": {"A": "$B"}},`, `}}`},
+	{"opencode", ".config/opencode/opencode.json", `{"mcp": {`, `"s%d": {"type": "local", "command": ["npx", "{env:B}", "{file:.}"]},`, `}}`},
 }
 
 func scratchMachine(tb testing.TB) machine.Machine {
@@ -53,7 +53,7 @@ func FuzzOtherHostsConfig(f *testing.F) {
 	f.Fuzz(func(t *testing.T, which uint8, content string) {
 		h := otherHosts[int(which)%len(otherHosts)]
 		write(t, m.InHome(h.file), content)
-		loadout := Read(m, h.host)
+		loadout := Find(h.host).Read(m)
 		for _, server := range loadout.Servers {
 			server.Launch.Unset(m)
 			if (server.State == inventory.Active) == server.Reason.Found() {
@@ -82,7 +82,7 @@ func BenchmarkOtherHosts(b *testing.B) {
 			b.Run(fmt.Sprint(h.host, "/", size), func(b *testing.B) {
 				b.ReportAllocs()
 				for b.Loop() {
-					Read(m, h.host)
+					Find(h.host).Read(m)
 				}
 			})
 		}

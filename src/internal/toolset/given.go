@@ -1,4 +1,4 @@
-package probe
+package toolset
 
 import (
 	"io"
@@ -17,7 +17,7 @@ const maxGiven = 16 << 20
 // They come one a line, but a model's bullets, quotes and commas do no harm,
 // and neither do the host's own tools. path names the input in an error.
 // malformed are the words that only begin as a tool's name does.
-func (s *Survey) Give(path string, input io.Reader) (malformed []string, err error) {
+func (k *Knowledge) Give(path string, input io.Reader) (malformed []string, err error) {
 	raw, err := io.ReadAll(io.LimitReader(input, maxGiven+1))
 	switch {
 	case err != nil:
@@ -31,10 +31,10 @@ func (s *Survey) Give(path string, input io.Reader) (malformed []string, err err
 			malformed = append(malformed, word)
 		}
 	}
-	given := s.group(words, inventory.FromNames)
+	given := k.group(words, inventory.FromNames)
 	if len(given) == 0 {
 		return malformed, diag.Problemf(path, "holds no tool name, so nothing was learned").Advise("give names such as mcp__server__tool, one a line")
 	}
-	s.given, s.namesGiven = given, true
+	k.given, k.namesGiven = given, true
 	return malformed, nil
 }

@@ -1,28 +1,23 @@
-// Package probe learns the tools of MCP servers: from the running session,
-// from names that it is given, by asking the servers, and from memory.
-package probe
+// Package toolset knows the tools of MCP servers: from the running session, from
+// names that it is given, from a probe, and from memory. It starts nothing.
+package toolset
 
 import (
 	"cmp"
 	"maps"
 	"slices"
 
+	"capscout/src/internal/host"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/store"
 )
 
-// Known returns a Toolset for each usable server, and after those for each
-// server that only the session knows, such as an account connector. It starts
-// nothing, writes nothing and does not wait.
-func Known(m machine.Machine, data store.Folder, loadout inventory.Loadout) []inventory.Toolset {
-	return Begin(m, data, loadout).Toolsets()
-}
-
-// Survey gathers what each source says of one loadout's tools.
-type Survey struct {
+// Knowledge gathers what each source says of one loadout's tools.
+type Knowledge struct {
 	machine machine.Machine
 	data    store.Folder
+	host    *host.Host
 	loadout inventory.Loadout
 	servers []inventory.Server // the usable ones
 
@@ -37,34 +32,38 @@ type Survey struct {
 // sighting is what the host showed the model, by ToolAlias.
 type sighting map[string]inventory.Toolset
 
-// Begin starts a survey with what costs nothing to learn.
-func Begin(m machine.Machine, data store.Folder, loadout inventory.Loadout) *Survey {
-	s := &Survey{machine: m, data: data, loadout: loadout, servers: loadout.UsableServers()}
-	s.readSession()
-	s.given = s.recallStrangers()
-	return s
+// Recall starts with what costs nothing to learn. It does not wait.
+func Recall(m machine.Machine, data store.Folder, h *host.Host, loadout inventory.Loadout) *Knowledge {
+	k := &Knowledge{machine: m, data: data, host: h, loadout: loadout, servers: loadout.UsableServers()}
+	k.readSession()
+	k.given = k.recallUnconfigured()
+	return k
 }
 
-// Toolsets gives each server the best list that any source has for it.
-func (s *Survey) Toolsets() []inventory.Toolset {
+// AddProbed takes what a probe found, by server name.
+func (k *Knowledge) AddProbed(sets map[string]inventory.Toolset) { k.probed = sets }
+
+// Toolsets gives each usable server the best list that any source has for it.
+// After those come the servers that only the session knows, such as connectors.
+func (k *Knowledge) Toolsets() []inventory.Toolset {
 	sets := []inventory.Toolset{}
-	for _, server := range s.servers {
-		sets = append(sets, s.toolset(server))
+	for _, server := range k.servers {
+		sets = append(sets, k.toolset(server))
 	}
-	for _, alias := range s.strangers(s.session, s.given) {
-		sets = append(sets, best(alias, s.session[alias], s.given[alias]))
+	for _, alias := range k.unconfigured(k.session, k.given) {
+		sets = append(sets, best(alias, k.session[alias], k.given[alias]))
 	}
 	return sets
 }
 
-func (s *Survey) toolset(server inventory.Server) inventory.Toolset {
+func (k *Knowledge) toolset(server inventory.Server) inventory.Toolset {
 	alias := inventory.ToolAlias(server.Name)
-	set := best(server.Name, s.session[alias], s.given[alias], s.probed[server.Name], s.recall(server))
+	set := best(server.Name, k.session[alias], k.given[alias], k.probed[server.Name], k.recall(server))
 	switch {
 	case set.Origin != "" || set.Unavailable != "":
 	case server.State == inventory.Pending:
-		set.Unavailable = "awaits approval in " + server.Host.Title()
-	case len(s.session) > 0:
+		set.Unavailable = "awaits approval in " + k.host.Title
+	case len(k.session) > 0:
 		set.Unavailable = "this session shows no tools from it"
 	default:
 		set.Unavailable = "not learned yet"
@@ -78,7 +77,9 @@ func best(alias string, sources ...inventory.Toolset) inventory.Toolset {
 	set := inventory.Toolset{Alias: alias, Tools: []inventory.Tool{}}
 	for _, source := range sources {
 		set.Connection = cmp.Or(set.Connection, source.Connection)
-		set.Remedy = cmp.Or(set.Remedy, source.Remedy)
+		if set.Remedy.IsZero() {
+			set.Remedy = source.Remedy
+		}
 		switch {
 		case set.Origin != "":
 			describe(&set, source)
@@ -114,24 +115,24 @@ func describe(set *inventory.Toolset, probed inventory.Toolset) {
 	}
 }
 
-// strangers returns the aliases in sightings that no usable server has.
-func (s *Survey) strangers(sightings ...sighting) []string {
+// unconfigured returns the aliases in sightings that no usable server has.
+func (k *Knowledge) unconfigured(sightings ...sighting) []string {
 	aliases := map[string]bool{}
 	for _, seen := range sightings {
 		for alias := range seen {
 			aliases[alias] = true
 		}
 	}
-	for _, server := range s.servers {
+	for _, server := range k.servers {
 		delete(aliases, inventory.ToolAlias(server.Name))
 	}
 	return slices.Sorted(maps.Keys(aliases))
 }
 
 // group sorts qualified names by server, and drops the host's own tools.
-func (s *Survey) group(names []string, origin inventory.Origin) sighting {
+func (k *Knowledge) group(names []string, origin inventory.Origin) sighting {
 	configured := map[string]bool{}
-	for _, server := range s.loadout.Servers {
+	for _, server := range k.loadout.Servers {
 		configured[inventory.ToolAlias(server.Name)] = true
 	}
 	slices.Sort(names)
@@ -142,4 +143,13 @@ func (s *Survey) group(names []string, origin inventory.Origin) sighting {
 		}
 	}
 	return seen
+}
+
+// CouldLearn reports whether a probe would ask any of the sets that are not known.
+func CouldLearn(loadout inventory.Loadout, sets []inventory.Toolset) bool {
+	active := map[string]bool{}
+	for _, server := range loadout.UsableServers() {
+		active[server.Name] = server.State == inventory.Active
+	}
+	return slices.ContainsFunc(sets, func(set inventory.Toolset) bool { return !set.Known() && active[set.Alias] })
 }

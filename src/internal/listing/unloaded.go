@@ -15,16 +15,16 @@ import (
 	"capscout/src/internal/stack"
 )
 
-// strays finds what lies in the project's tree where no host looks. Its files
+// unloadedFiles finds what lies in the project's tree where no host looks. Its files
 // are named from the project root, with slashes.
-type strays struct {
+type unloadedFiles struct {
 	*Listing
 	machine machine.Machine
 	claimed map[string]bool // real paths that a host, or an earlier find, accounts for
 	plugins []string        // folders that hold a plugin's source
 }
 
-func (l *Listing) addStrays(m machine.Machine, loadouts []inventory.Loadout, progress func(files int)) {
+func (l *Listing) addUnloaded(m machine.Machine, loadouts []inventory.Loadout, progress func(files int)) {
 	if m.Project.Root == scan.RealPath(m.Home) {
 		return // the home is no repository, and holds every project
 	}
@@ -40,7 +40,7 @@ func (l *Listing) addStrays(m machine.Machine, loadouts []inventory.Loadout, pro
 	if len(files) == 0 {
 		return
 	}
-	s := &strays{Listing: l, machine: m, claimed: l.sources()}
+	s := &unloadedFiles{Listing: l, machine: m, claimed: l.sources()}
 	// Manifests go first, because they explain the files around them.
 	for _, kind := range Kinds() {
 		for _, file := range files {
@@ -107,22 +107,22 @@ func (l *Listing) sources() map[string]bool {
 	return resolved
 }
 
-func (s *strays) abs(file string) string { return filepath.Join(s.machine.Project.Root, file) }
+func (s *unloadedFiles) abs(file string) string { return filepath.Join(s.machine.Project.Root, file) }
 
 // claim reports whether nothing has accounted for a file yet.
-func (s *strays) claim(file string) bool {
+func (s *unloadedFiles) claim(file string) bool {
 	resolved := scan.RealPath(s.abs(file))
 	free := !s.claimed[resolved]
 	s.claimed[resolved] = true
 	return free
 }
 
-func (s *strays) entry(kind Kind, file, name string, about inventory.About) Entry {
+func (s *unloadedFiles) entry(kind Kind, file, name string, about inventory.About) Entry {
 	item := inventory.Item{Name: name, Host: s.Host, Scope: inventory.Project, State: inventory.Ignored, Reason: s.reason(kind, file), Source: s.abs(file)}
 	return Entry{Item: item, About: about, Section: Repository}
 }
 
-func (s *strays) read(kind Kind, file string) {
+func (s *unloadedFiles) read(kind Kind, file string) {
 	switch kind {
 	case Plugins:
 		s.readPlugin(file)
@@ -142,11 +142,11 @@ func (s *strays) read(kind Kind, file string) {
 // owner is the folder that holds a file's folder.
 func owner(file string) string { return path.Dir(path.Dir(file)) }
 
-func (s *strays) object(file string) (source.Node, error) {
+func (s *unloadedFiles) object(file string) (source.Node, error) {
 	return scan.ReadObject(s.abs(file), source.JSONC|source.UTF16)
 }
 
-func (s *strays) readSkill(file string) {
+func (s *unloadedFiles) readSkill(file string) {
 	// Where case does not count, the host has loaded skill.md as SKILL.md.
 	if path.Base(file) != scan.SkillFile && scan.Exists(s.abs(path.Join(path.Dir(file), scan.SkillFile))) {
 		return
@@ -159,7 +159,7 @@ func (s *strays) readSkill(file string) {
 }
 
 // readAgent also says whether the file describes itself as an agent would.
-func (s *strays) readAgent(file string, warn bool) (agent Entry, described bool) {
+func (s *unloadedFiles) readAgent(file string, warn bool) (agent Entry, described bool) {
 	var name string
 	var about inventory.About
 	var err error
@@ -186,7 +186,7 @@ func describeJSON(object source.Node) (name string, about inventory.About) {
 }
 
 // readPlugin passes over the plugin.json of other programs.
-func (s *strays) readPlugin(file string) {
+func (s *unloadedFiles) readPlugin(file string) {
 	manifest, err := s.object(file)
 	folder := path.Dir(file)
 	if strings.HasPrefix(path.Base(folder), ".") && strings.HasSuffix(folder, "plugin") {
@@ -212,7 +212,7 @@ func (s *strays) readPlugin(file string) {
 }
 
 // readServers takes the layouts of editors as well as of hosts.
-func (s *strays) readServers(file string) {
+func (s *unloadedFiles) readServers(file string) {
 	root, err := s.object(file)
 	s.Warnings.Note(s.abs(file), err)
 	entries := scan.Unwrap(root)

@@ -19,10 +19,17 @@ import (
 // Reader is one look at a host's files. Its methods may run in parallel.
 type Reader struct {
 	machine.Machine
+	Host, Title string
 
-	mutex    sync.Mutex
-	warnings diag.Problems
-	watched  []string
+	mutex     sync.Mutex
+	warnings  diag.Problems
+	watched   []string
+	stoppedBy string // the first file that the host cannot start with
+}
+
+// NewReader begins a look at the files of the host with this id and title.
+func NewReader(m machine.Machine, host, title string) *Reader {
+	return &Reader{Machine: m, Host: host, Title: title}
 }
 
 // Note keeps err as a warning, unless the file is only absent, and reports
@@ -43,6 +50,30 @@ func (r *Reader) Warn(problems ...diag.Problem) {
 	}
 }
 
+// NoteEffect is Note for a fault whose effect on the host is worth telling.
+func (r *Reader) NoteEffect(path string, err error, effect string) (noted bool) {
+	if noted = err != nil && !diag.Absent(err); noted {
+		problem := diag.AsProblem(path, err)
+		problem.Effect = effect
+		r.Warn(problem)
+	}
+	return noted
+}
+
+// NoteRejected notes a file of servers that the host rejects whole.
+func (r *Reader) NoteRejected(path string, err error) {
+	r.NoteEffect(path, err, r.Title+" loads none of its servers")
+}
+
+// Stop notes a fault with which the host refuses to start.
+func (r *Reader) Stop(path string, err error) {
+	if r.NoteEffect(path, err, r.Title+" does not start until this is fixed") {
+		r.mutex.Lock()
+		defer r.mutex.Unlock()
+		r.stoppedBy = min(cmp.Or(r.stoppedBy, path), path)
+	}
+}
+
 // Watch records a file whose change would alter the loadout, and returns it.
 func (r *Reader) Watch(path string) string {
 	r.mutex.Lock()
@@ -53,14 +84,35 @@ func (r *Reader) Watch(path string) string {
 	return path
 }
 
-// Finish adds the warnings and the watched files to a loadout, in an order
-// that does not depend on which read ended first.
-func (r *Reader) Finish(loadout inventory.Loadout) inventory.Loadout {
+// Done completes a loadout with the warnings and the watched files, in an order
+// that does not depend on which read ended first. Nothing is usable in a host
+// that cannot start.
+func (r *Reader) Done(loadout inventory.Loadout) inventory.Loadout {
 	slices.SortFunc(r.warnings, func(a, b diag.Problem) int {
-		return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Fault.Cause, b.Fault.Cause))
+		return cmp.Or(cmp.Compare(a.Source, b.Source), a.Line-b.Line, a.Column-b.Column, cmp.Compare(a.Fault.Cause, b.Fault.Cause))
 	})
 	slices.Sort(r.watched)
-	loadout.Warnings, loadout.Watch = slices.Compact(r.warnings), slices.Compact(r.watched)
+	loadout.Host, loadout.Warnings, loadout.Watch = r.Host, slices.Compact(r.warnings), slices.Compact(r.watched)
+	if r.stoppedBy == "" {
+		return loadout
+	}
+	reason := diag.Fault{Cause: r.Title + " does not start until " + r.Display(r.stoppedBy) + " is fixed"}
+	stop := func(item *inventory.Item) {
+		if item.State.Usable() {
+			item.State, item.Reason = inventory.Invalid, reason
+		}
+	}
+	for i := range loadout.Servers {
+		stop(&loadout.Servers[i].Item)
+	}
+	for i := range loadout.Plugins {
+		stop(&loadout.Plugins[i].Item)
+	}
+	for _, components := range [][]inventory.Component{loadout.Skills, loadout.Agents, loadout.Commands} {
+		for i := range components {
+			stop(&components[i].Item)
+		}
+	}
 	return loadout
 }
 

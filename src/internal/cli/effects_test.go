@@ -1,0 +1,36 @@
+package cli
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/alecthomas/kong"
+)
+
+func TestEveryCommandAndFlagDeclaresItsEffects(t *testing.T) {
+	parser, err := newParser(&grammar{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	check := func(name string, tag *kong.Tag) {
+		if !slices.Contains([]effect{noEffect, startsServers, goesOnline, writesElsewhere, editsConfig}, effectOf(tag)) {
+			t.Errorf("%s has no effects tag, or an unknown one", name)
+		}
+	}
+	var walk func(node *kong.Node)
+	walk = func(node *kong.Node) {
+		for _, flag := range node.Flags {
+			if flag != parser.Model.HelpFlag {
+				check(node.Name+" --"+flag.Name, flag.Tag)
+			}
+		}
+		for _, command := range node.Children {
+			check(command.Name, command.Tag)
+			if _, edits := command.Target.Interface().(editCommand); edits != (effectOf(command.Tag) == editsConfig) {
+				t.Errorf("%s must declare %q exactly if it makes an edit request", command.Name, editsConfig)
+			}
+			walk(command)
+		}
+	}
+	walk(parser.Model.Node)
+}

@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	barDelay    = 500 * time.Millisecond
+	barInterval = 100 * time.Millisecond
+	barWidth    = 18
+	eraseLine   = "\r\x1b[K"
+)
+
+// progressBar shows the progress of a scan that turns out to be slow.
+type progressBar struct {
+	done, total, files atomic.Int64
+	stopped            chan struct{}
+	drawing            sync.WaitGroup
+}
+
+func startProgressBar(out io.Writer, visible bool) *progressBar {
+	b := &progressBar{stopped: make(chan struct{})}
+	if visible {
+		b.drawing.Go(func() { b.draw(out) })
+	}
+	return b
+}
+
+func (b *progressBar) set(done, total, files int) {
+	b.total.Store(int64(total))
+	b.done.Store(int64(done))
+	b.files.Store(int64(files))
+}
+
+// stop returns once the bar's line is blank again.
+func (b *progressBar) stop() {
+	close(b.stopped)
+	b.drawing.Wait()
+}
+
+func (b *progressBar) draw(out io.Writer) {
+	for wait := barDelay; ; wait = barInterval {
+		select {
+		case <-time.After(wait):
+			filled := int(barWidth * b.done.Load() / max(b.total.Load(), 1))
+			_, _ = fmt.Fprintf(out, "%sScanning [%-*s] %d files", eraseLine, barWidth, strings.Repeat("#", filled), b.files.Load())
+		case <-b.stopped:
+			if wait != barDelay {
+				_, _ = io.WriteString(out, eraseLine)
+			}
+			return
+		}
+	}
+}

@@ -1,0 +1,90 @@
+package doctor
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"capscout/src/internal/diag"
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/text"
+)
+
+// rule is one kind of finding.
+type rule struct {
+	id       string
+	severity Severity // unless a hit gives its own
+	checks   reach
+	find     func(Audit, inventory.Server) []hit
+	// mend is the change that ends a hit with no remedy of its own. It is nil for
+	// a rule that only a person can satisfy.
+	mend func(Audit, inventory.Server) diag.Remedy
+}
+
+// reach is which entries a rule checks.
+type reach int
+
+const (
+	anyEntry      reach = iota // a secret leaks and malware waits whether or not the host loads it
+	readEntries                // those where the host looks, outside a disabled plugin
+	onThisMachine              // those that it would start, except in a project audit
+)
+
+// unreadableConfigRule is about files, and is the one rule that is not in the table.
+const unreadableConfigRule, maliciousRule = "unreadable-config", "malicious"
+
+var rules = []rule{
+	{maliciousRule, Error, anyEntry, Audit.malicious, Audit.removal},
+	{"inline-secret", Error, anyEntry, Audit.inlineSecret, nil},
+	{"duplicate", Warning, anyEntry, Audit.duplicate, Audit.removal},
+	{"not-loaded", Warning, anyEntry, Audit.notLoaded, Audit.removal},
+	{"drift", Error, readEntries, Audit.drift, Audit.acceptance},
+	{"vulnerable", Error, readEntries, Audit.vulnerable, Audit.upgrade},
+	{"deprecated", Warning, readEntries, Audit.deprecated, Audit.replacement},
+	{"unpinned", Warning, readEntries, Audit.unpinned, Audit.upgrade},
+	{"outdated", Info, readEntries, Audit.outdated, Audit.upgrade},
+	{"secret-in-args", Warning, readEntries, Audit.secretInArgs, nil},
+	{"insecure-url", Warning, readEntries, Audit.insecureURL, nil},
+	{"missing-launcher", Error, onThisMachine, Audit.missingLauncher, nil},
+	{"missing-env", Warning, onThisMachine, Audit.missingEnv, nil},
+}
+
+// hit is what a rule found in one entry.
+type hit struct {
+	cause    string
+	severity Severity
+	remedy   diag.Remedy
+}
+
+func found(cause string, args ...any) hit { return hit{cause: fmt.Sprintf(cause, args...)} }
+
+func (h hit) advise(advice string) hit {
+	h.remedy = diag.Remedy{Advice: advice}
+	return h
+}
+
+func (a Audit) apply(r rule, server inventory.Server) (findings []Finding) {
+	unread := server.State == inventory.Ignored || server.Plugin != "" && server.State == inventory.Disabled
+	if r.checks != anyEntry && unread || r.checks == onThisMachine && (a.ProjectOnly || !server.State.Usable()) {
+		return nil
+	}
+	for _, h := range r.find(a, server) {
+		if h.remedy.Advice == "" && h.remedy.Command.IsZero() {
+			h.remedy = r.mend(a, server)
+		}
+		findings = append(findings, Finding{
+			Rule: r.id, Severity: cmp.Or(h.severity, r.severity), Server: server.Name, Source: server.Source, Line: server.Line,
+			Message: text.Printable(h.cause) + ".", Fix: h.remedy,
+		})
+	}
+	return findings
+}
+
+// rank orders findings by severity, with malware above every other error.
+func (f Finding) rank() int {
+	ranks := []Severity{Info, Warning, Error}
+	if f.Rule == maliciousRule {
+		return len(ranks)
+	}
+	return slices.Index(ranks, f.Severity)
+}

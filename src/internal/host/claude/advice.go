@@ -1,0 +1,36 @@
+package claude
+
+import (
+	"cmp"
+	"strings"
+
+	"capscout/src/internal/diag"
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/text"
+)
+
+// removeServer is the line that removes a server of local, project or user scope.
+func removeServer(server inventory.Server) diag.Command {
+	return diag.Line(id, "mcp", "remove").On(server.Name).With("-s", string(server.Scope))
+}
+
+func installPlugin(plugin string, offers map[string]string, inSession bool) diag.Remedy {
+	name, marketplace, _ := strings.Cut(plugin, "@")
+	install := pluginCommand(inSession, "install")
+	if offers[name] == "" {
+		return diag.Remedy{Advice: "Add its marketplace with " + pluginCommand(inSession, "marketplace", "add").String() + ", then install it", Command: install.On(plugin)}
+	}
+	return diag.Remedy{Advice: "Install the plugin", Command: install.On(name + "@" + cmp.Or(marketplace, offers[name]))}
+}
+
+func pluginCommand(inSession bool, words ...string) diag.Command {
+	if inSession {
+		return diag.Line("/plugin", words...)
+	}
+	return diag.Line(id, append([]string{"plugin"}, words...)...)
+}
+
+// runPlugin advises a plugin command for the user's terminal.
+func runPlugin(verb, plugin string) string {
+	return "run `" + pluginCommand(false, verb).On(text.Name(plugin)).String() + "`"
+}

@@ -1,0 +1,59 @@
+package claude
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strconv"
+
+	"capscout/src/internal/catalog"
+	"capscout/src/internal/host"
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/launch"
+	"capscout/src/internal/machine"
+)
+
+type writer struct{}
+
+// Locate ends at the project root, where a session in any subfolder finds an entry.
+func (writer) Locate(m machine.Machine, scope inventory.Scope) (locations []host.Location, err error) {
+	if scope != inventory.Project {
+		return nil, fmt.Errorf("capscout does not write %s's %s scope", title, scope)
+	}
+	for _, dir := range m.Chain() {
+		locations = append(locations, host.Location{Scope: scope, File: filepath.Join(dir, ".mcp.json"), Keys: []string{"mcpServers"}})
+	}
+	return locations, nil
+}
+
+func (writer) Parse(at host.Location, raw []byte) ([]inventory.Server, error) {
+	entries, err := wrappedEntries(at.File, raw)
+	r := newReader(machine.Machine{})
+	return r.entries(r.Place(at.Scope, at.File), entries, nil), err
+}
+
+// Encode returns a catalog.Entry, since the catalog spells entries as Claude Code does.
+func (writer) Encode(d launch.Definition) (any, error) {
+	if d.Dialect != launch.Braced || d.Cwd != "" || len(d.Bindings)+len(d.Extra) > 0 {
+		return nil, errors.New("the entry has a working folder, further keys or another host's placeholders, which " + title + " would not take as they are")
+	}
+	entry := catalog.Entry{URL: d.URL, Headers: d.Headers, Command: d.Command, Args: d.Args, Env: d.Env}
+	if d.Transport != launch.Stdio {
+		entry.Type = string(d.Transport)
+	}
+	return entry, nil
+}
+
+func (writer) Field(site launch.Site) []string {
+	switch site.Part {
+	case launch.Argument:
+		return []string{"args", strconv.Itoa(site.Index)}
+	case launch.Variable:
+		return []string{"env", site.Key}
+	case launch.Header:
+		return []string{"headers", site.Key}
+	case launch.Address:
+		return []string{"url"}
+	}
+	return []string{"command"}
+}

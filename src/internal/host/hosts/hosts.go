@@ -1,0 +1,75 @@
+// Package hosts lists the agent CLIs, and picks the one that a command is about.
+package hosts
+
+import (
+	"cmp"
+	"os"
+	"slices"
+
+	"capscout/src/internal/host"
+	"capscout/src/internal/host/claude"
+	"capscout/src/internal/host/codex"
+	"capscout/src/internal/host/copilot"
+	"capscout/src/internal/host/gemini"
+	"capscout/src/internal/host/opencode"
+	"capscout/src/internal/machine"
+)
+
+// All lists every host, in the order that reports use.
+func All() []*host.Host {
+	return []*host.Host{&claude.Host, &codex.Host, &gemini.Host, &copilot.Host, &opencode.Host}
+}
+
+// Native is the host that capscout is a plugin of.
+func Native() *host.Host { return &claude.Host }
+
+// IDs lists every host's id.
+func IDs() (ids []string) {
+	for _, h := range All() {
+		ids = append(ids, h.ID)
+	}
+	return ids
+}
+
+// Find returns the host with this id, or nil.
+func Find(id string) *host.Host { return first(func(h *host.Host) bool { return h.ID == id }) }
+
+// Running returns the host whose shell or hook started this process, or nil in
+// a plain terminal. Hosts started from one another leave several markers, and
+// then the first in the list wins.
+func Running(m machine.Machine) *host.Host {
+	return first(func(h *host.Host) bool {
+		return slices.ContainsFunc(h.Markers, func(marker string) bool { return m.Setting(marker) != "" })
+	})
+}
+
+// Default is the host that a command is about when none is named: the running
+// one, else the only one installed, else the native one. A host that has never
+// run is not chosen, since it may be on PATH only as a tool for another.
+func Default(m machine.Machine) *host.Host {
+	if running := cmp.Or(Running(m), first(func(h *host.Host) bool { return h.Hooks.Runs != nil && h.Hooks.Runs(m) })); running != nil {
+		return running
+	}
+	if installed := Installed(m); len(installed) == 1 && hasRun(m, installed[0]) {
+		return installed[0]
+	}
+	return Native()
+}
+
+// Installed returns the hosts that are on PATH or have run here, as one that an
+// editor bundles may have.
+func Installed(m machine.Machine) []*host.Host {
+	return slices.DeleteFunc(All(), func(h *host.Host) bool { return !hasRun(m, h) && !m.HasTool(h.Program) })
+}
+
+func hasRun(m machine.Machine, h *host.Host) bool {
+	_, err := os.Stat(h.Home(m))
+	return err == nil
+}
+
+func first(fits func(*host.Host) bool) *host.Host {
+	if i := slices.IndexFunc(All(), fits); i >= 0 {
+		return All()[i]
+	}
+	return nil
+}

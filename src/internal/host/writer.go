@@ -1,0 +1,37 @@
+package host
+
+import (
+	"slices"
+
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/launch"
+	"capscout/src/internal/machine"
+)
+
+// A Writer says where a host's entries live and how they are spelled. It writes
+// nothing: package edit does that, in the same way for every host.
+type Writer interface {
+	// Locate returns the places that hold a scope's entries, strongest first. A
+	// new entry goes in the last. It fails for a scope that cannot be written.
+	Locate(machine.Machine, inventory.Scope) ([]Location, error)
+	// Parse reads a file's bytes with the reader's own parser. Each server is
+	// Active or Invalid. An error means that the host rejects the whole file.
+	Parse(Location, []byte) ([]inventory.Server, error)
+	// Encode returns the value to store for an entry. It fails on anything that
+	// this host cannot say, so that nothing is dropped.
+	Encode(launch.Definition) (any, error)
+	// Field returns the keys that lead from an entry to one of its values.
+	Field(launch.Site) []string
+}
+
+// Location is the object in a file that holds entries by name.
+type Location struct {
+	Scope inventory.Scope
+	File  string
+	Keys  []string
+}
+
+// Path returns the keys that lead to an entry, or on to a field of it.
+func (l Location) Path(name string, field ...string) []string {
+	return slices.Concat(l.Keys, []string{name}, field)
+}

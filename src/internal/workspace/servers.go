@@ -1,0 +1,68 @@
+package workspace
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"capscout/src/internal/catalog"
+	"capscout/src/internal/diag"
+	"capscout/src/internal/doctor"
+	"capscout/src/internal/edit"
+	"capscout/src/internal/host/hosts"
+	"capscout/src/internal/propose"
+	"capscout/src/internal/source"
+	"capscout/src/internal/stack"
+)
+
+// Editor changes the host's entries, or the native host's when it is only read.
+func (w *Workspace) Editor() (edit.Editor, diag.Problems) {
+	servers, problems := w.Catalog()
+	consents, err := w.Consents()
+	problems.Note(w.Data.Path("consents"), err)
+	editor := edit.Editor{Machine: w.Machine, Data: w.Data, Host: w.Host, Caller: w.Caller(), Catalog: servers, Consents: consents}
+	if w.Host.Writer == nil {
+		editor.Host = hosts.Native()
+	}
+	return editor, problems
+}
+
+// Audit gathers what the doctor's rules work from.
+func (w *Workspace) Audit(projectOnly bool) (doctor.Audit, diag.Problems) {
+	editor, problems := w.Editor()
+	return doctor.Audit{
+		Machine: w.Machine, Host: w.Host, Caller: w.Caller(), Loadout: w.Loadout(),
+		Catalog: editor.Catalog, Advisories: catalog.Advisories(), Consents: editor.Consents, Editable: editor.Reaches,
+		Dependencies: npmDependencies(w.Machine.Project.Root), ProjectOnly: projectOnly,
+	}, problems
+}
+
+func npmDependencies(root string) (names []string) {
+	manifest, _ := source.JSON(filepath.Join(root, "package.json"), source.Strict) // without it, no entry is excused
+	for _, section := range []string{"dependencies", "devDependencies"} {
+		for _, dependency := range manifest.Get(section).Members() {
+			names = append(names, dependency.Name)
+		}
+	}
+	return names
+}
+
+// ProposalInput detects the stack. The servers of the host whose file would be
+// written always count as configured.
+func (w *Workspace) ProposalInput() (propose.Input, diag.Problems) {
+	m := w.Machine
+	editor, problems := w.Editor()
+	detected, loadout := stack.Detect(m), w.Loadout()
+	configured := loadout.Servers
+	if editor.Host != w.Host {
+		loadout = editor.Host.Read(m)
+		configured = slices.Concat(configured, loadout.Servers)
+	}
+	return propose.Input{
+		Catalog: editor.Catalog, Technologies: detected.Technologies, Configured: configured, Declined: editor.Consents.Refused(), Digest: editor.AddDigest,
+		Setup: propose.Setup{HasVariable: w.hasVariable, HasProgram: m.HasTool, HasFile: func(path string) bool {
+			_, err := os.Stat(filepath.Join(m.Project.Root, path))
+			return err == nil
+		}},
+	}, slices.Concat(problems, detected.Warnings, loadout.Warnings)
+}

@@ -1,0 +1,75 @@
+// Package workspace reads what commands and hooks need, each part once and only
+// when it is asked for, and hands it to the packages that decide.
+package workspace
+
+import (
+	"cmp"
+	"sync"
+
+	"capscout/src/internal/catalog"
+	"capscout/src/internal/consent"
+	"capscout/src/internal/diag"
+	"capscout/src/internal/host"
+	"capscout/src/internal/host/hosts"
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/machine"
+	"capscout/src/internal/store"
+	"capscout/src/internal/toolset"
+)
+
+// Workspace is one host in one start folder.
+type Workspace struct {
+	Machine machine.Machine
+	Data    store.Folder
+	Host    *host.Host
+
+	Caller   func() diag.Caller
+	Loadout  func() inventory.Loadout
+	Tools    func() *toolset.Knowledge
+	Catalog  func() (catalog.Servers, diag.Problems)
+	Consents func() (consent.Record, error)
+}
+
+// Open reads nothing yet. With a nil host it takes the default one.
+func Open(m machine.Machine, h *host.Host) *Workspace {
+	usual := hosts.Default(m)
+	w := &Workspace{Machine: m, Data: store.Locate(m), Host: cmp.Or(h, usual)}
+	w.Caller = sync.OnceValue(func() diag.Caller { return caller(m, usual) })
+	w.Loadout = sync.OnceValue(func() inventory.Loadout { return w.Host.Read(m) })
+	w.Tools = sync.OnceValue(func() *toolset.Knowledge { return toolset.Recall(m, w.Data, w.Host, w.Loadout()) })
+	w.Catalog = sync.OnceValues(func() (catalog.Servers, diag.Problems) {
+		return catalog.LoadServers(w.Data.Path(catalog.UserServersFile))
+	})
+	w.Consents = sync.OnceValues(func() (consent.Record, error) { return consent.Load(m, w.Data) })
+	return w
+}
+
+func caller(m machine.Machine, usual *host.Host) diag.Caller {
+	running := hosts.Running(m)
+	c := diag.Caller{Program: m.Self(), Host: usual.ID, InSession: running != nil && running.Session != nil}
+	if onPath, found := m.LookPath("capscout"); found && machine.SameFile(onPath, c.Program) {
+		c.Program = "capscout"
+	}
+	if m.Moved {
+		c.Folder = m.Dir
+	}
+	return c
+}
+
+// servers is the catalog without its problems, which propose and doctor show.
+func (w *Workspace) servers() catalog.Servers {
+	servers, _ := w.Catalog()
+	return servers
+}
+
+func (w *Workspace) hasVariable(name string) bool { return w.Machine.Setting(name) != "" }
+
+// offers returns what a host's marketplaces offer, read when first called.
+func (w *Workspace) offers(h *host.Host) func() map[string]string {
+	return sync.OnceValue(func() map[string]string {
+		if h.Offers == nil {
+			return nil
+		}
+		return h.Offers(w.Machine)
+	})
+}
