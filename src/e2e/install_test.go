@@ -133,7 +133,7 @@ func TestACloneThatConvertsLineEndsLeavesTheLauncherAlone(t *testing.T) {
 	t.Parallel()
 	w := NewWorld(t)
 	w.Must("git", "clone", "--quiet", "--config", "core.autocrlf=true", w.Checkout(w.Root+"/origin").Dir, "clone")
-	if strings.Contains(w.Read("clone/bin/capscout"), "\r") {
+	if strings.Contains(w.Read("clone/bin/capscout")+w.Read("clone/lib/build.sh"), "\r") {
 		t.Error("the launcher has CRLF line ends, which sh cannot run")
 	}
 }

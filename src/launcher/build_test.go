@@ -55,7 +55,8 @@ func TestTheFingerprintCoversEveryFileInTheRealBinary(t *testing.T) {
 	r.check(err)
 	checkout, err := filepath.Abs("../..")
 	r.check(err)
-	names := []string{"go.mod", "go.sum"}
+	names := []string{"go.mod", "go.sum",
+		"src/internal/p/a.toml", "src/internal/p/data/a.toml", "src/internal/p/data/d/a.toml", "src/internal/host/h/a.toml"}
 	for path := range strings.Lines(string(paths)) {
 		names = append(names, strings.TrimPrefix(strings.TrimSpace(path), checkout+"/"))
 	}

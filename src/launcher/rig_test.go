@@ -1,7 +1,7 @@
 //go:build unix
 
-// Package launcher tests bin/capscout on a toy plugin, with a stand-in for go.
-// The end-to-end suite runs it with the real sources and the real toolchain.
+// Package launcher tests bin/capscout and lib/build.sh on a toy plugin, with a
+// stand-in for go. The end-to-end suite uses the real sources and the real toolchain.
 package launcher
 
 import (
@@ -72,9 +72,12 @@ func newRig(t *testing.T) *rig {
 
 // install lays out the toy plugin's sources, all with one mtime.
 func (r *rig) install(plugin, word string) {
-	launcher, err := os.ReadFile("../../bin/capscout")
-	r.check(err)
-	r.write(plugin+"/bin/capscout", string(launcher))
+	for _, name := range []string{"/bin/capscout", "/lib/build.sh"} {
+		script, err := os.ReadFile("../.." + name)
+		r.check(err)
+		r.write(plugin+name, string(script))
+	}
+	r.check(os.Chmod(plugin+"/lib/build.sh", 0o644))
 	r.write(plugin+"/go.mod", "module capscout\n")
 	r.write(plugin+"/src/cmd/capscout/main.go", word+"\n")
 }
