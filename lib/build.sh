@@ -32,7 +32,7 @@ take_turn() {
 	until (set -C && echo $$ >"$build/lock"); do
 		sleep 1
 		patience=$((patience - 1))
-		if [ -x "$binary" ] || [ $patience -eq 0 ] || ! kill -0 "$(cat "$build/lock")"; then
+		if is_built || [ $patience -eq 0 ] || ! kill -0 "$(cat "$build/lock")"; then
 			echo $$ >"$build/lock"
 			return
 		fi
@@ -48,16 +48,25 @@ produce() {
 	fi
 }
 
+# record_ending writes what is_whole will expect of the binary $1.
+record_ending() {
+	size=$(cksum <"$1") || return
+	offset=$((${size##*[!0-9]} - 16))
+	# shellcheck disable=SC2046 # each od spaces its output differently
+	echo "$offset" $(od -An -tx1 -j "$offset" "$1") >"${1%/*}/ENDING"
+}
+
 # make_binary puts the binary in its place whole or not at all. A failure leaves
 # its output in $build/failed.
 make_binary() {
 	work=$build/work.$$
 	mkdir -p "$work" || return
 	(cd -P "$root" && pwd) >"$build/source"
-	if ! produce "$work/capscout" </dev/null >"$work/log" 2>&1; then
+	if ! produce "$work/capscout$exe" </dev/null >"$work/log" 2>&1; then
 		mv -f "$work/log" "$build/failed"
-	elif [ "$(fingerprint)" = "$sum" ]; then
-		mv -f "$work/capscout" "$binary" && rm -rf "$build/failed" "$build"/work.* && prune
+	elif [ "$(fingerprint)" = "$sum" ] && record_ending "$work/capscout$exe"; then
+		sync "$work/capscout$exe" # or a power cut could keep the name and lose the content
+		mv -f "$work/capscout$exe" "$work/ENDING" "$build" && rm -rf "$build/failed" "$build"/work.* && prune
 	fi
 	rm -rf "$work" "$build/lock"
 } 2>/dev/null
@@ -111,11 +120,14 @@ stop() {
 caller='command'
 [ "${1-}" = hook ] && [ -z "${CAPSCOUT_REPLAY-}" ] && caller=${2:-hook}
 
+if [ -f "$prebuilt" ] && ! is_whole "$prebuilt"; then
+	stop "$prebuilt is cut short or damaged; check that the disk has space, and install the plugin again"
+fi
 [ -n "$sum" ] || stop "cannot read the plugin's files with cksum, which must be on PATH"
 home_cache=$cache
 { [ -n "$cache" ] && mkdir -p "$cache/builds" 2>/dev/null && [ -w "$cache/builds" ]; } ||
 	use_spare_cache || stop "there is nowhere to keep the binary; set XDG_CACHE_HOME to a folder that you can write"
-[ -x "$binary" ] && exec "$binary" "$@"
+is_built && exec "$binary" "$@"
 
 # A prebuilt binary that lost its exec bit is copied, and even a hook can wait for that.
 if [ ! -f "$prebuilt" ]; then
@@ -128,11 +140,11 @@ if [ ! -f "$prebuilt" ]; then
 	esac
 	mkdir -p "$build" && take_turn
 fi
-[ -x "$binary" ] || make_binary
+is_built || make_binary
 
 [ "$(fingerprint)" = "$sum" ] || exec sh "$self" "$@" # the sources changed meanwhile
-[ -x "$binary" ] && exec "$binary" "$@"
-[ -f "$binary" ] && stop "programs cannot run from $cache; set XDG_CACHE_HOME to a folder where they can"
+is_built && exec "$binary" "$@"
+[ -f "$build/ENDING" ] && is_whole "$binary" && stop "programs cannot run from $cache; set XDG_CACHE_HOME to a folder where they can"
 [ -s "$build/failed" ] || stop "cannot write in $cache; free some space, or set XDG_CACHE_HOME to another folder"
 [ "$caller" = command ] && cat "$build/failed" >&2
 stop "the build failed; its output is in $build/failed"

@@ -68,6 +68,17 @@ func TestAReleaseRunsFromAnAwkwardPathWithoutItsExecBits(t *testing.T) {
 	Contains(t, "the inventory", w.Inventory(), landmark)
 }
 
+func TestAReleaseThatWasCutShortSaysSoAndLeavesTheSessionWorking(t *testing.T) {
+	t.Parallel()
+	w := NewWorld(t)
+	plugin := w.Root + "/plugin"
+	check(t, os.CopyFS(plugin, os.DirFS(pluginDir)))
+	check(t, os.Truncate(plugin+"/libexec/"+thisPlatform+"/capscout", 1<<20))
+	w.InstallFrom(plugin)
+	Contains(t, "the hook's output", w.Print("hi").HookOutput(), "its hook crashed")
+	Contains(t, "a command", versionInSession(w), "cut short", "install the plugin again")
+}
+
 func TestASourceCheckoutBuildsBehindItsFirstSession(t *testing.T) {
 	t.Parallel()
 	w := NewWorld(t)

@@ -56,7 +56,7 @@ func TestTheFingerprintCoversEveryFileInTheRealBinary(t *testing.T) {
 	checkout, err := filepath.Abs("../..")
 	r.check(err)
 	names := []string{"go.mod", "go.sum",
-		"src/internal/p/a.toml", "src/internal/p/data/a.toml", "src/internal/p/data/d/a.toml", "src/internal/host/h/a.toml"}
+		"src/internal/p/a.toml", "src/internal/p/data/a.toml", "src/internal/p/data/d/a.toml", "src/internal/host/host/a.toml"}
 	for path := range strings.Lines(string(paths)) {
 		names = append(names, strings.TrimPrefix(strings.TrimSpace(path), checkout+"/"))
 	}

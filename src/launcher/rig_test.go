@@ -6,6 +6,7 @@ package launcher
 
 import (
 	"encoding/json"
+	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -59,7 +60,7 @@ func newRig(t *testing.T) *rig {
 		r.check(os.Mkdir(filepath.Join(dir, name), 0o755))
 	}
 	// These are all the programs that the launcher may count on, and the stand-in's few.
-	for name := range strings.FieldsSeq("sh cat chmod cksum cp cut dirname env grep head id mkdir mv readlink rm sed sleep tr uname") {
+	for name := range strings.FieldsSeq("sh cat chmod cksum cp cut dirname env grep head id mkdir mv od readlink rm sed sleep sync tr uname") {
 		path, err := exec.LookPath(name)
 		r.check(err)
 		r.check(os.Symlink(path, filepath.Join(dir, "path", name)))
@@ -86,7 +87,10 @@ func (r *rig) install(plugin, word string) {
 func (r *rig) prebuild(platform, word string) string {
 	r.check(os.RemoveAll(r.plugin + "/go.mod"))
 	path := r.plugin + "/libexec/" + platform
-	r.write(path, "#!/bin/sh\necho "+word+"; . \"$RIG/report\"\n")
+	binary := "#!/bin/sh\necho " + word + "; . \"$RIG/report\"\n"
+	r.write(path, binary)
+	offset := len(binary) - 16
+	r.write(filepath.Dir(path)+"/ENDING", fmt.Sprintf("%d % x\n", offset, binary[offset:]))
 	return path
 }
 

@@ -121,8 +121,16 @@ func addBinary(files tree, platform string) error {
 	if files[dir+name], err = os.ReadFile(binary); err != nil {
 		return err
 	}
+	files[dir+"ENDING"] = ending(files[dir+name])
 	files[dir+"NOTICES.txt"], err = notices(env)
 	return err
+}
+
+// ending records the offset of a binary's last bytes, and those bytes, by which
+// bin/capscout knows that the binary is whole.
+func ending(binary []byte) []byte {
+	offset := len(binary) - 16
+	return fmt.Appendf(nil, "%d % x\n", offset, binary[offset:])
 }
 
 // notices gathers the licences of the modules that are linked into the binary,
