@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"capscout/src/internal/launch"
+	"capscout/src/internal/machine"
 	"capscout/src/internal/pkgref"
 
 	"github.com/BurntSushi/toml"
@@ -57,13 +59,18 @@ func parseAdvisories(content string) AdvisoryList {
 // Advisories returns every advisory.
 func Advisories() AdvisoryList { return wholeList() }
 
-// Malicious returns the reports of malice against a package. It parses nothing
-// for a package that the list never mentions.
-func Malicious(pkg pkgref.Package) []Advisory {
-	if !strings.Contains(maliciousTOML, `"`+pkg.ID()+`"`) {
-		return nil
+// Malware returns an accusation for each malicious package that an entry would
+// run. It parses nothing for a package that the list never mentions.
+func Malware(m machine.Machine, spec launch.Spec) (accusations []string) {
+	for _, pkg := range spec.Packages(m) {
+		if !strings.Contains(maliciousTOML, `"`+pkg.ID()+`"`) {
+			continue
+		}
+		for _, advisory := range maliciousList().For(pkg).Malicious {
+			accusations = append(accusations, advisory.Accusation(pkg, "malicious"))
+		}
 	}
-	return maliciousList().For(pkg).Malicious
+	return accusations
 }
 
 // For returns the advisories that apply to what the package would run.

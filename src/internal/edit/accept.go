@@ -28,6 +28,5 @@ func (e Editor) planAccept(plan *Plan, file configFile, server inventory.Server)
 	plan.Digest = digest(Accept, file.File, server.Name, server.Launch, server.Launch, companion)
 	plan.approval.Fingerprint, plan.approval.Companion = server.Launch.Fingerprint(), latest.Companion
 	plan.warnf("Values are masked here, so read %s before you accept it.", e.Machine.Display(cmp.Or(drift.File, file.File)))
-	pkg, _ := server.Launch.Package()
-	return checkAdvisories(plan, pkg)
+	return e.checkAdvisories(plan, server.Launch)
 }

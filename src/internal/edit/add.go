@@ -92,10 +92,8 @@ func (e Editor) writeCatalogEntry(plan *Plan, file configFile, name string, befo
 			return err
 		}
 	}
-	if pkg, ok := server.Entry.Spec().Package(); ok {
-		if err := checkAdvisories(plan, pkg); err != nil {
-			return err
-		}
+	if err := e.checkAdvisories(plan, server.Entry.Spec()); err != nil {
+		return err
 	}
 	plan.content, err = e.set(file, name, server.Entry.Spec(), plan.Entry)
 	return err

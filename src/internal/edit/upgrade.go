@@ -10,7 +10,6 @@ import (
 	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
-	"capscout/src/internal/pkgref"
 	"capscout/src/internal/text"
 )
 
@@ -54,8 +53,7 @@ func (e Editor) planUpgrade(plan *Plan, file configFile, server inventory.Server
 		noteWhatTheCatalogExpects(plan, server, known)
 	}
 	e.planRepin(plan, file, server, repinned)
-	upgraded, _ := repinned.Package()
-	if err := checkAdvisories(plan, upgraded); err != nil {
+	if err := e.checkAdvisories(plan, repinned); err != nil {
 		return err
 	}
 	plan.content, err = e.set(file, server.Name, repinned, arg, e.Host.Writer.Field(site)...)
@@ -103,28 +101,4 @@ func noteWhatTheCatalogExpects(plan *Plan, server inventory.Server, known catalo
 
 func flagsOf(args []string) []string {
 	return slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return !strings.HasPrefix(arg, "--") })
-}
-
-// planSuccession replaces the entry under its own name, so that the names of
-// its tools keep their prefix.
-func (e Editor) planSuccession(plan *Plan, file configFile, server inventory.Server, successor catalog.Server) error {
-	plan.Digest = digest(Upgrade, file.File, server.Name, server.Launch, successor.Entry.Spec(), successor.Companion)
-	plan.warnf("%s gives way to its successor, %s. The whole entry is replaced, so first copy out any argument or secret that you keep nowhere else.", server.Package, successor.ID)
-	e.warnOfRivals(plan, server.Name, successor)
-	return e.writeCatalogEntry(plan, file, server.Name, e.masked(server.Name, server.Launch), successor)
-}
-
-// checkAdvisories refuses a malicious package, and warns of the rest.
-func checkAdvisories(plan *Plan, pkg pkgref.Package) error {
-	advisories := catalog.Advisories().For(pkg)
-	if len(advisories.Malicious) > 0 {
-		return fmt.Errorf("%s, so capscout will not take it; choose another version or server", advisories.Malicious[0].Accusation(pkg, "malicious"))
-	}
-	for _, advisory := range advisories.Vulnerable {
-		plan.warnf("%s.", advisory.Accusation(pkg, "vulnerable"))
-	}
-	for _, advisory := range advisories.Deprecated {
-		plan.warnf("%s %s.", pkg.Name, advisory.Note)
-	}
-	return nil
 }

@@ -20,10 +20,9 @@ func (c *call) alerts(inv inventory.Inventory, told []string) (notice string, ke
 		return !slices.Contains(told, keys[len(keys)-1])
 	}
 	for _, server := range inv.UsableServers() {
-		pkg, _ := server.Launch.Package()
-		for _, advisory := range catalog.Malicious(pkg) {
-			if isNews(server.Source, server.Name, advisory.ID, pkg.Version) {
-				malicious = append(malicious, fmt.Sprintf("MCP server %q: %s. ", text.Line(server.Name, 40), advisory.Accusation(pkg, "malicious")))
+		for _, accusation := range catalog.Malware(c.Machine, server.Launch) {
+			if isNews(server.Source, server.Name, accusation) {
+				malicious = append(malicious, fmt.Sprintf("MCP server %q: %s. ", text.Line(server.Name, 40), accusation))
 			}
 		}
 		if drift, found := consents.Drift(server); found && isNews(server.Source, server.Name, drift.State) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/machine"
 	"capscout/src/internal/pkgref"
 	"capscout/src/internal/text"
 )
@@ -138,4 +139,12 @@ func (r runner) invoke(spelled word, byFlag bool, words []word) (invocation, boo
 func (s Spec) Package() (pkgref.Package, bool) {
 	call, ok := s.definition().invocation()
 	return call.pkg, ok
+}
+
+// Packages returns every package that the entry would run in m's start folder.
+func (s Spec) Packages(_ machine.Machine) []pkgref.Package {
+	if pkg, ok := s.Package(); ok {
+		return []pkgref.Package{pkg}
+	}
+	return nil
 }
