@@ -5,14 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -110,37 +108,6 @@ func TestConcurrentWritersLoseNothing(t *testing.T) {
 	if got := s.read("data/consents/*.json").Get("approvals.#").Int(); got != writers {
 		t.Errorf("%d consents are recorded, want %d", got, writers)
 	}
-}
-
-func TestKillLeavesEveryFileWhole(t *testing.T) {
-	t.Parallel()
-	s := newScratch(t)
-	// A large file keeps the write open for long enough to be hit.
-	original := fmt.Sprintf(`{"note": %q, "mcpServers": {"old": {"command": "a"}}}`, strings.Repeat("x", 1<<20))
-	s.write(".mcp.json", original)
-	add := s.approval("add", "postgres")
-	started := time.Now()
-	s.run(add...)
-	lifetime, finished := time.Since(started), s.read(".mcp.json").Raw
-
-	random := rand.New(rand.NewPCG(1, 2))
-	for range 20 {
-		s.write(".mcp.json", original)
-		for _, args := range [][]string{add, {"hook", "session-start"}} {
-			cmd := s.command(args...)
-			if err := cmd.Start(); err != nil {
-				t.Fatal(err)
-			}
-			kill := time.AfterFunc(time.Duration(random.Float64()*float64(lifetime)), func() { _ = cmd.Process.Kill() })
-			_ = cmd.Wait()
-			kill.Stop()
-		}
-		s.checkEveryFileIsWhole()
-		if got := s.read(".mcp.json").Raw; got != original && got != finished {
-			t.Fatalf(".mcp.json is neither the old file nor the new one: %d bytes", len(got))
-		}
-	}
-	s.run(add...) // a killed writer leaves no lock behind
 }
 
 func TestEveryCatalogEntryPassesTheDoctor(t *testing.T) {

@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"reflect"
 	"strings"
 
 	"github.com/alecthomas/kong"
 
 	manifest "capscout/.claude-plugin"
-	"capscout/src/internal/host"
 	"capscout/src/internal/host/hosts"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/text"
@@ -44,10 +44,10 @@ type grammar struct {
 
 	Stack   stackCmd   `cmd:"" effects:"none" group:"add" help:"Detect the technologies that this project uses."`
 	Propose proposeCmd `cmd:"" effects:"none" group:"add" help:"Propose pinned MCP servers for them."`
-	Add     addCmd     `cmd:"" effects:"edits" group:"add" help:"Add one server to .mcp.json, with consent."`
+	Add     addCmd     `cmd:"" effects:"edits" group:"add" help:"Add one server, with consent."`
 	Decline declineCmd `cmd:"" effects:"none" group:"add" help:"Never propose a server in this repository again."`
-	Upgrade upgradeCmd `cmd:"" effects:"edits" group:"add" help:"Pin or upgrade one server in .mcp.json, with consent."`
-	Remove  removeCmd  `cmd:"" effects:"edits" group:"add" help:"Remove one server from .mcp.json, with consent."`
+	Upgrade upgradeCmd `cmd:"" effects:"edits" group:"add" help:"Pin or upgrade one server, with consent."`
+	Remove  removeCmd  `cmd:"" effects:"edits" group:"add" help:"Remove one server, with consent."`
 	Accept  acceptCmd  `cmd:"" effects:"edits" group:"add" help:"Consent to an entry that you edited by hand."`
 	Doctor  doctorCmd  `cmd:"" effects:"none" group:"add" help:"Audit the configured servers."`
 }
@@ -99,13 +99,24 @@ func run(args []string) error {
 	if err != nil {
 		return err
 	}
-	var named *host.Host
-	for _, step := range command.Path {
-		if step.Flag != nil && step.Flag.Name == "host" {
-			named = hosts.Find(step.Flag.Target.Elem().String())
+	a := &app{Workspace: workspace.Open(m, hosts.Find(given(command, "host"))), json: flags.JSON, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	a.warn(a.Overruled...)
+	if config := given(command, "config"); config != "" {
+		if err := a.RefuseHostFile(m.Abs(config)); err != nil {
+			return err
 		}
 	}
-	return command.Run(&app{Workspace: workspace.Open(m, named), json: flags.JSON, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr})
+	return command.Run(a)
+}
+
+// given returns the text of a flag that several commands share, or nothing.
+func given(command *kong.Context, name string) string {
+	for _, step := range command.Path {
+		if step.Flag != nil && step.Flag.Name == name {
+			return reflect.Indirect(step.Flag.Target).String()
+		}
+	}
+	return ""
 }
 
 // example formats the part of a command's --help that shows it in use.

@@ -12,13 +12,23 @@ import (
 	"capscout/src/internal/diag"
 	"capscout/src/internal/edit"
 	"capscout/src/internal/host/hosts"
+	"capscout/src/internal/inventory"
 	"capscout/src/internal/report"
 )
 
-type consentFlags struct {
-	DryRun  bool   `effects:"none" help:"Show the change and its digest, and write nothing."`
-	Approve string `effects:"none" help:"Consent to exactly the change that has this digest." placeholder:"DIGEST"`
-	Ticket  string `effects:"edits" hidden:""` // the gate appends it
+type editFlags struct {
+	Scope   *inventory.Scope `effects:"none" enum:"project,local,user" help:"Change the entry in this scope (${enum}); project by default." placeholder:"SCOPE"`
+	DryRun  bool             `effects:"none" help:"Show the change and its digest, and write nothing."`
+	Approve string           `effects:"none" help:"Consent to exactly the change that has this digest." placeholder:"DIGEST"`
+	Ticket  string           `effects:"edits" hidden:""` // the gate appends it
+}
+
+// on completes a command's request with the flags that every edit takes.
+func (f editFlags) on(request edit.Request) (edit.Request, editFlags) {
+	if f.Scope != nil {
+		request.Scope = *f.Scope
+	}
+	return request, f
 }
 
 // refusal is a no with its reason: consent is missing.
@@ -28,7 +38,7 @@ func (r refusal) Error() string { return string(r) }
 
 // edit plans a change, gets consent in the way that suits the caller, and
 // applies it.
-func (a *app) edit(request edit.Request, flags consentFlags) error {
+func (a *app) edit(request edit.Request, flags editFlags) error {
 	editor, problems := a.Editor()
 	a.warn(problems...)
 	plan, err := editor.Plan(request)
@@ -38,7 +48,7 @@ func (a *app) edit(request edit.Request, flags consentFlags) error {
 	outcome := edit.Outcome{Plan: plan}
 	if plan.Unneeded == "" && !flags.DryRun {
 		if err = a.obtainConsent(request, plan, flags); err == nil {
-			outcome, err = editor.Apply(request, plan.Digest)
+			outcome, err = editor.Apply(request, plan)
 		}
 	}
 	if errors.Is(err, edit.ErrStale) {
@@ -62,7 +72,7 @@ func (a *app) edit(request edit.Request, flags consentFlags) error {
 	}), err)
 }
 
-func (a *app) obtainConsent(request edit.Request, plan edit.Plan, flags consentFlags) error {
+func (a *app) obtainConsent(request edit.Request, plan edit.Plan, flags editFlags) error {
 	running := hosts.Running(a.Machine)
 	inSession := running != nil
 	if inSession && running.Session == nil {
@@ -88,7 +98,7 @@ func (a *app) obtainConsent(request edit.Request, plan edit.Plan, flags consentF
 
 // previewUnlessApproved shows a caller without a digest what it would approve,
 // and leaves the warnings in the log of one that has.
-func previewUnlessApproved(page *report.Page, plan edit.Plan, flags consentFlags) {
+func previewUnlessApproved(page *report.Page, plan edit.Plan, flags editFlags) {
 	if flags.Approve == "" {
 		page.Plan(plan)
 		page.Gap()

@@ -15,6 +15,12 @@ func (discoverCmd) Help() string {
 }
 
 func (c discoverCmd) Run(a *app) error {
+	if c.Out != "" {
+		if err := a.RefuseHostFile(c.Out); err != nil {
+			return err
+		}
+	}
+	a.Data.Prune(a.Machine.Now())
 	inv := a.Inventory()
 	a.warn(inv.Warnings...)
 	saved := inv.Path(a.Data)
@@ -23,7 +29,7 @@ func (c discoverCmd) Run(a *app) error {
 		saved = ""
 	}
 	if c.Out != "" {
-		if err := store.Export(c.Out, &inv); err != nil {
+		if err := store.Export(c.Out, &inv, store.Shared, "schema_version", "discovered_at", "start_folder"); err != nil {
 			return err
 		}
 		saved = c.Out

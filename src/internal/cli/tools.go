@@ -18,6 +18,7 @@ import (
 	"capscout/src/internal/probe"
 	"capscout/src/internal/report"
 	"capscout/src/internal/source"
+	"capscout/src/internal/store"
 	"capscout/src/internal/text"
 	"capscout/src/internal/toolset"
 )
@@ -131,7 +132,13 @@ func (c toolsCmd) save(a *app, sets []inventory.Toolset) (aggregator, saved stri
 		a.warn(diag.AsProblem(file.Path, err))
 	}
 	saved = file.Beside(toolset.ExportName)
-	exportErr := a.Data.Save(saved, toolset.NewExport(a.Machine.Now(), choices.Aggregator, sets))
+	export, write := toolset.NewExport(a.Machine.Now(), choices.Aggregator, sets), a.Data.Save
+	if c.Config != "" {
+		write = func(path string, export store.Record) error {
+			return store.Export(path, export, store.Private, "captured_at", "servers")
+		}
+	}
+	exportErr := write(saved, export)
 	if err := cmp.Or(exportErr, a.Tools().Remember()); err != nil {
 		a.warnf("the tools were not saved: %v", err)
 		saved = ""

@@ -2,10 +2,13 @@ package config
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/source"
 	"capscout/src/internal/splice"
+	"capscout/src/internal/store"
 )
 
 // Save merges one choice into the file as it is now. roles are the
@@ -17,6 +20,9 @@ func (f File) Save(capability string, roles []string, choice Choice) error {
 		if err = cmp.Or(source.RequireUTF8(f.Path, old), err); err != nil {
 			return nil, err
 		}
+		if !f.holdsChoices(config.root) {
+			return nil, diag.Problemf(f.Path, "is not a config.json and holds no choices, so it was left as it is").Advise("name a plugin's config.json, or a new file")
+		}
 		e := &editor{document: old, root: config.root}
 		if f.own() && !config.root.Get("schema_version").Exists() {
 			e.set(formatVersion, "schema_version")
@@ -24,6 +30,13 @@ func (f File) Save(capability string, roles []string, choice Choice) error {
 		e.saveChoice(capability, roles, choice)
 		return e.document, e.err
 	})
+}
+
+// holdsChoices tells a file for choices from any other JSON, such as package.json.
+func (f File) holdsChoices(root source.Node) bool {
+	keys := []string{"capabilities", "companions", "MCP_AGGREGATOR", "CRM_ADAPTER"}
+	return f.own() || filepath.Base(store.Destination(f.Path)) == "config.json" || len(root.Members()) == 0 ||
+		slices.ContainsFunc(keys, func(key string) bool { return root.Get(key).Exists() })
 }
 
 // editor makes a series of edits, and keeps the first error.

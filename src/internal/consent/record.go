@@ -3,36 +3,45 @@
 package consent
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
-	"capscout/src/internal/source"
 	"capscout/src/internal/store"
 )
 
-// Record holds one repository's answers. Its worktrees share it.
+// Record holds the user's answers as they apply in one checkout.
 type Record struct {
+	repository, user answers
+	root             string // of this checkout
+
+	// AsWritten returns a server as the host that owns its file reads it. Two
+	// hosts read one entry differently, and consent knows one fingerprint.
+	AsWritten func(inventory.Server) inventory.Server
+}
+
+// answers is a file in consents/. A repository's worktrees share theirs, and
+// the entries of user scope have one for every project.
+type answers struct {
 	store.Format
 	Approvals []Approval `json:"approvals"`
 	Refusals  []Refusal  `json:"refusals"`
-
-	root string // of this checkout
 }
 
 // Approval is a yes to one exact entry. Earlier ones for the same server stay,
 // since another branch may still hold the entry that they approved.
 type Approval struct {
-	Server      string    `json:"server"`
-	File        string    `json:"file"` // relative to the checkout, with slashes
-	Digest      string    `json:"digest"`
-	Fingerprint string    `json:"fingerprint"`
-	Companion   string    `json:"companion,omitempty"` // relative to File's folder
-	ContentHash string    `json:"companion_hash,omitempty"`
-	At          time.Time `json:"at"`
+	Server      string          `json:"server"`
+	File        string          `json:"file"`            // relative to the checkout, with slashes, if it is a project's
+	Scope       inventory.Scope `json:"scope,omitempty"` // empty for a project's
+	Digest      string          `json:"digest"`
+	Fingerprint string          `json:"fingerprint"`
+	Companion   string          `json:"companion,omitempty"` // relative to File's folder
+	ContentHash string          `json:"companion_hash,omitempty"`
+	At          time.Time       `json:"at"`
 }
 
 // Refusal is a "never" to a catalog server. It outlasts a change of pin.
@@ -42,115 +51,90 @@ type Refusal struct {
 	At     time.Time `json:"at"`
 }
 
-func recordPath(m machine.Machine, data store.Folder) string {
+func answersPath(m machine.Machine, data store.Folder, scope inventory.Scope) string {
+	if scope == inventory.User {
+		return data.Path("consents", "user.json")
+	}
 	return data.Path("consents", store.Slug(m.Project.MainRoot)+".json")
 }
 
-// Load returns the answers given in this repository.
+// Load returns the answers that apply in this repository.
 func Load(m machine.Machine, data store.Folder) (Record, error) {
-	record := Record{root: m.Project.Root}
-	err := store.Load(recordPath(m, data), &record)
-	return record, err
+	r := Record{root: m.Project.Root, AsWritten: func(server inventory.Server) inventory.Server { return server }}
+	err := cmp.Or(store.Load(answersPath(m, data, inventory.Project), &r.repository), store.Load(answersPath(m, data, inventory.User), &r.user))
+	return r, err
 }
 
-// Change alters the stored answers under the lock.
-func Change(m machine.Machine, data store.Folder, change func(*Record)) error {
-	record := Record{root: m.Project.Root}
-	return data.Modify(recordPath(m, data), &record, func() error {
-		change(&record)
-		record.Approvals, record.Refusals = inventory.OrEmpty(record.Approvals), inventory.OrEmpty(record.Refusals)
+// change alters one scope's stored answers under the lock.
+func change(m machine.Machine, data store.Folder, scope inventory.Scope, alter func(*answers)) error {
+	var stored answers
+	return data.Modify(answersPath(m, data, scope), &stored, func() error {
+		alter(&stored)
+		stored.Approvals, stored.Refusals = inventory.OrEmpty(stored.Approvals), inventory.OrEmpty(stored.Refusals)
 		return nil
 	})
 }
 
-// Approve notes a yes to an entry in file, which also lifts a "never".
-func (r *Record) Approve(file string, approval Approval) {
-	approval.File = r.relative(file)
-	r.Unrefuse(approval.Server)
-	r.Approvals = append(slices.DeleteFunc(r.Approvals, func(a Approval) bool { return a.Digest == approval.Digest }), approval)
+// Approve notes a yes to an entry, which also lifts a "never".
+func Approve(m machine.Machine, data store.Folder, entry inventory.Item, approval Approval) error {
+	approval.Server, approval.At = entry.Name, m.Timestamp()
+	approval.File, approval.Scope = place(m.Project.Root, entry)
+	return change(m, data, entry.Scope, func(a *answers) {
+		a.unrefuse(entry.Name)
+		a.Approvals = append(slices.DeleteFunc(a.Approvals, func(earlier Approval) bool { return earlier.Digest == approval.Digest }), approval)
+	})
 }
 
 // Forget drops the approvals of an entry that was removed.
-func (r *Record) Forget(file, server string) {
-	r.Approvals = slices.DeleteFunc(r.Approvals, func(a Approval) bool { return r.concerns(a, file, server) })
+func Forget(m machine.Machine, data store.Folder, entry inventory.Item) error {
+	return change(m, data, entry.Scope, func(a *answers) { a.Approvals = slices.DeleteFunc(a.Approvals, concerns(m.Project.Root, entry)) })
 }
 
-// Refuse notes a "never".
-func (r *Record) Refuse(refusal Refusal) {
-	r.Unrefuse(refusal.Server)
-	r.Refusals = append(r.Refusals, refusal)
+// Refuse notes a "never" to a catalog server.
+func Refuse(m machine.Machine, data store.Folder, server, digest string) error {
+	return change(m, data, inventory.Project, func(a *answers) {
+		a.unrefuse(server)
+		a.Refusals = append(a.Refusals, Refusal{Server: server, Digest: digest, At: m.Timestamp()})
+	})
 }
 
 // Unrefuse lifts a "never".
-func (r *Record) Unrefuse(server string) {
-	r.Refusals = slices.DeleteFunc(r.Refusals, func(refusal Refusal) bool { return refusal.Server == server })
+func Unrefuse(m machine.Machine, data store.Folder, server string) error {
+	return change(m, data, inventory.Project, func(a *answers) { a.unrefuse(server) })
+}
+
+func (a *answers) unrefuse(server string) {
+	a.Refusals = slices.DeleteFunc(a.Refusals, func(refusal Refusal) bool { return refusal.Server == server })
 }
 
 // Refused lists the servers that are never to be proposed.
-func (r *Record) Refused() []string {
-	var ids []string
-	for _, refusal := range r.Refusals {
+func (r *Record) Refused() (ids []string) {
+	for _, refusal := range r.repository.Refusals {
 		ids = append(ids, refusal.Server)
 	}
 	return ids
 }
 
-// Drift is a change that was made to a server after the user consented to it.
-type Drift struct {
-	Approval Approval // the latest
-	File     string   // what changed: the entry's file, or its companion
-	State    string   // differs for every further change
+// approvals returns each yes to an entry, the oldest first.
+func (r *Record) approvals(entry inventory.Item) []Approval {
+	isAbout := concerns(r.root, entry)
+	return slices.DeleteFunc(slices.Concat(r.repository.Approvals, r.user.Approvals), func(approval Approval) bool { return !isAbout(approval) })
 }
 
-// Latest returns the last yes to a server's entry.
-func (r *Record) Latest(server inventory.Server) (Approval, bool) {
-	for _, approval := range slices.Backward(r.Approvals) {
-		if r.concerns(approval, server.Source, server.Name) {
-			return approval, true
-		}
+func concerns(root string, entry inventory.Item) func(Approval) bool {
+	file, scope := place(root, entry)
+	return func(approval Approval) bool {
+		return approval.Server == entry.Name && approval.File == file && approval.Scope == scope
 	}
-	return Approval{}, false
 }
 
-// Drift compares a server with what was approved. One that never went through
-// capscout has nothing to drift from, and one that is invalid cannot run.
-func (r *Record) Drift(server inventory.Server) (Drift, bool) {
-	latest, approved := r.Latest(server)
-	if !approved || server.State == inventory.Invalid {
-		return Drift{}, false
+// place is where an entry lies, as an Approval records it.
+func place(root string, entry inventory.Item) (file string, scope inventory.Scope) {
+	if entry.Scope != inventory.Project {
+		return entry.Source, entry.Scope
 	}
-	drift := Drift{Approval: latest, File: server.Source, State: server.Launch.Fingerprint()}
-	for _, approval := range r.Approvals {
-		if !r.concerns(approval, server.Source, server.Name) || approval.Fingerprint != server.Launch.Fingerprint() {
-			continue
-		}
-		path, hash := CompanionState(server.Source, approval.Companion)
-		if hash == approval.ContentHash {
-			return Drift{}, false
-		}
-		drift.File, drift.State = path, hash
+	if rel, inside := machine.Within(root, entry.Source); inside {
+		return filepath.ToSlash(rel), ""
 	}
-	return drift, true
-}
-
-// CompanionState hashes the companion of an entry in file, whatever line ends a
-// checkout gave it. A companion that cannot be read hashes as an empty one.
-func CompanionState(file, companion string) (path, hash string) {
-	if companion == "" {
-		return "", ""
-	}
-	path = filepath.Join(filepath.Dir(file), filepath.FromSlash(companion))
-	content, _ := source.Text(path)
-	return path, store.Hash(strings.ReplaceAll(content, "\r\n", "\n"))
-}
-
-func (r *Record) concerns(approval Approval, file, server string) bool {
-	return approval.Server == server && approval.File == r.relative(file)
-}
-
-func (r *Record) relative(file string) string {
-	if rel, inside := machine.Within(r.root, file); inside {
-		return filepath.ToSlash(rel)
-	}
-	return file
+	return entry.Source, ""
 }

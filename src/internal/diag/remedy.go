@@ -37,6 +37,12 @@ func (c Caller) Run(args ...string) Command {
 	return Command{Program: c.Program, Args: args, Folder: c.Folder, caller: c}
 }
 
+// InFolder has another program's command run in the folder that capscout examined.
+func (c Caller) InFolder(command Command) Command {
+	command.Folder = c.Folder
+	return command
+}
+
 // Command is a line for the reader to run. The zero Command is none.
 type Command struct {
 	Program string

@@ -58,8 +58,8 @@ type Audit struct {
 	Catalog    catalog.Servers
 	Advisories catalog.AdvisoryList
 	Consents   consent.Record
-	// Editable reports whether upgrade, remove and accept reach an entry.
-	Editable func(inventory.Server) bool
+	// Reach completes an edit's command so that it finds an entry, if any can.
+	Reach func(diag.Command, inventory.Server) (diag.Command, bool)
 	// Dependencies are the project's npm packages, which npx runs as installed.
 	Dependencies []string
 	// ProjectOnly keeps to the project's files, and skips the rules about this

@@ -43,6 +43,7 @@ func (a Audit) notLoaded(server inventory.Server) []hit {
 		h.severity, h.remedy.Advice = Info, "Restart "+a.Host.Title+" in this folder, and approve it there if you trust it."
 	case state == inventory.Rejected:
 		h.severity, h.remedy = Info, a.Host.Advice.AskAgain
+		h.remedy.Command = a.Caller.InFolder(h.remedy.Command)
 		h.remedy.Advice = cmp.Or(h.remedy.Advice, "To use it, trust this folder in "+a.Host.Title+".")
 	case state == inventory.Blocked:
 		h = h.advise("Change that policy if it is yours, or else ask your administrator.")

@@ -11,12 +11,18 @@ import (
 
 // edit is a capscout call on the entry, or in a session the slash command that makes it.
 func (a Audit) edit(action string, server inventory.Server, flags ...string) diag.Remedy {
-	return diag.Remedy{Command: a.Caller.Run(action).On(server.Name).With(flags...).Or("/mcp-doctor", action)}
+	command, _ := a.Reach(a.Caller.Run(action).On(server.Name).With(flags...).Or("/mcp-doctor", action), server)
+	return diag.Remedy{Command: command}
+}
+
+func (a Audit) editable(server inventory.Server) bool {
+	_, reached := a.Reach(diag.Command{}, server)
+	return reached
 }
 
 // upgradable leaves out an entry that the host rejects, as upgrade does.
 func (a Audit) upgradable(server inventory.Server) bool {
-	return a.Editable(server) && server.State != inventory.Invalid
+	return a.editable(server) && server.State != inventory.Invalid
 }
 
 func (a Audit) acceptance(server inventory.Server) diag.Remedy {
@@ -25,14 +31,14 @@ func (a Audit) acceptance(server inventory.Server) diag.Remedy {
 
 func (a Audit) removal(server inventory.Server) diag.Remedy {
 	switch {
-	case a.Editable(server):
+	case a.editable(server) && server.Scope == inventory.Project:
 		return a.edit("remove", server)
 	case server.Plugin != "":
 		return diag.Remedy{Advice: "Disable the plugin " + text.Name(server.Plugin) + "."}
 	case server.Scope == inventory.Managed:
 		return diag.Remedy{Advice: "Ask your administrator to remove the entry."}
 	case a.Host.Advice.RemoveServer != nil && server.State != inventory.Ignored && server.Scope != inventory.Project:
-		return diag.Remedy{Command: a.Host.Advice.RemoveServer(server)}
+		return diag.Remedy{Command: a.Caller.InFolder(a.Host.Advice.RemoveServer(server))}
 	}
 	return diag.Remedy{Advice: "Delete the entry."}
 }

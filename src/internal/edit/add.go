@@ -1,16 +1,14 @@
 package edit
 
 import (
+	"cmp"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/consent"
 	"capscout/src/internal/diag"
-	"capscout/src/internal/host"
 	"capscout/src/internal/inventory"
-	"capscout/src/internal/launch"
 	"capscout/src/internal/source"
 	"capscout/src/internal/store"
 	"capscout/src/internal/text"
@@ -18,13 +16,18 @@ import (
 
 // AddDigest is the digest that adding server to this project needs.
 func (e Editor) AddDigest(server catalog.Server) string {
-	return digest(Add, e.newEntries().File, server.ID, launch.Spec{}, server.Entry.Spec(), server.Companion)
+	at, _ := e.newEntries(inventory.Project) // every Writer has this scope
+	plan := Plan{Action: Add, Server: server.ID, File: at.File, file: configFile{Location: at}, approval: catalogApproval(server)}
+	return plan.digest()
 }
 
-// newEntries is where an added server goes.
-func (e Editor) newEntries() host.Location {
-	locations := e.projectFiles()
-	return locations[len(locations)-1]
+// catalogApproval is what a yes to a catalog server is remembered as.
+func catalogApproval(server catalog.Server) consent.Approval {
+	approval := consent.Approval{Fingerprint: server.Entry.Spec().Fingerprint()}
+	if server.Companion != nil {
+		approval.Companion, approval.ContentHash = server.Companion.Path, consent.ContentHash(server.Companion.Content)
+	}
+	return approval
 }
 
 // Decline remembers a "never" for a catalog server, or with undo forgets it.
@@ -33,13 +36,10 @@ func (e Editor) Decline(id string, undo bool) error {
 	if err != nil {
 		return err
 	}
-	return consent.Change(e.Machine, e.Data, func(record *consent.Record) {
-		if undo {
-			record.Unrefuse(id)
-		} else {
-			record.Refuse(consent.Refusal{Server: id, Digest: e.AddDigest(server), At: e.Machine.Timestamp()})
-		}
-	})
+	if undo {
+		return consent.Unrefuse(e.Machine, e.Data, id)
+	}
+	return consent.Refuse(e.Machine, e.Data, id, e.AddDigest(server))
 }
 
 func (e Editor) find(id string) (catalog.Server, error) {
@@ -51,21 +51,26 @@ func (e Editor) find(id string) (catalog.Server, error) {
 	return server, nil
 }
 
-func (e Editor) planAdd(id string) (Plan, error) {
+func (e Editor) planAdd(request Request) (Plan, error) {
+	id := request.Server
 	server, err := e.find(id)
 	if err != nil {
 		return Plan{}, err
 	}
-	file, err := e.read(e.newEntries())
+	at, err := e.newEntries(cmp.Or(request.Scope, inventory.Project))
+	if err != nil {
+		return Plan{}, err
+	}
+	file, err := e.read(at)
 	if err != nil {
 		return Plan{}, fmt.Errorf("%w. Nothing was changed. Mend the file and try again, or paste this under %q: %s", err, strings.Join(file.Keys, "."), OneLine(id, server.Entry))
 	}
 	plan := e.planFor(file)
-	plan.Digest = e.AddDigest(server)
+	plan.approval = catalogApproval(server)
 	if existing, taken := file.server(id); taken {
 		if existing.Launch.Fingerprint() != server.Entry.Spec().Fingerprint() {
 			return Plan{}, diag.ProblemAt(file.File, existing.Line, 0, "it already has a different entry named %q, which is never overwritten",
-				id).Advise("upgrade or remove that one with %s", e.Caller.Run("upgrade").On(id).Or("/mcp-doctor", "upgrade"))
+				id).Advise("upgrade or remove that one with %s", Request{Action: Upgrade, Server: id, Scope: request.Scope}.Command(e.Caller).Or("/mcp-doctor", "upgrade"))
 		}
 		plan.Entry, plan.Unneeded = server.Entry, fmt.Sprintf("%s already has this exact entry for %s.", e.Machine.Display(file.File), id)
 		return plan, nil
@@ -85,9 +90,11 @@ func (e Editor) writeCatalogEntry(plan *Plan, file configFile, name string, befo
 	plan.Companion = server.Companion
 	plan.Risk, plan.RiskNote = server.Risk, server.RiskNote()
 	plan.Variables, plan.NextSteps = server.Variables, server.NextSteps
-	plan.approval.Fingerprint = server.Entry.Spec().Fingerprint()
+	plan.approval = catalogApproval(server)
 	if server.Companion != nil {
-		plan.approval.Companion = server.Companion.Path
+		if file.Scope != inventory.Project {
+			return fmt.Errorf("%s needs %s beside its entry, so it can only be added to a project: %s", server.ID, server.Companion.Path, e.Caller.Run("add").On(server.ID))
+		}
 		if err := e.checkCompanion(plan); err != nil {
 			return err
 		}
@@ -101,8 +108,8 @@ func (e Editor) writeCatalogEntry(plan *Plan, file configFile, name string, befo
 
 // checkCompanion accepts a file that is absent or already says the same.
 func (e Editor) checkCompanion(plan *Plan) error {
-	path := companionPath(plan.File, plan.Companion)
-	e.warnIfOutside(plan, path)
+	path := consent.CompanionPath(plan.File, plan.Companion.Path)
+	e.followLinks(plan, path)
 	if _, err := store.Target(path); err != nil {
 		return err
 	}
@@ -110,14 +117,10 @@ func (e Editor) checkCompanion(plan *Plan) error {
 	switch {
 	case diag.Absent(err):
 		return nil
-	case err == nil && strings.ReplaceAll(existing, "\r\n", "\n") != plan.Companion.Content:
+	case err == nil && consent.ContentHash(existing) != plan.approval.ContentHash:
 		return diag.Problemf(path, "the entry needs this file, but it is there with other content, which is never overwritten").Advise("move it aside and try again")
 	}
 	return err
-}
-
-func companionPath(file string, companion *catalog.Companion) string {
-	return filepath.Join(filepath.Dir(file), filepath.FromSlash(companion.Path))
 }
 
 // warnOfRivals names the servers that share the new one's name or its job.
@@ -125,7 +128,7 @@ func (e Editor) warnOfRivals(plan *Plan, name string, server catalog.Server) {
 	for _, other := range e.configured() {
 		where := fmt.Sprintf("%s scope, %s", other.Scope, e.Machine.Display(other.Source))
 		switch {
-		case other.Name == name && other.Source == plan.File: // the entry that is being replaced
+		case other.Name == name && other.Source == plan.File && other.Scope == plan.Scope: // the entry that is being replaced
 		case other.Name == name && other.State != inventory.Ignored:
 			plan.warnf("The name %s is also used elsewhere (%s). Claude Code loads only one: managed, then local, then the nearest project file, then user.", text.Name(name), where)
 		case other.State.Usable() && server.CoveredBy(other.Name, other.Launch):

@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"capscout/src/internal/consent"
+	"capscout/src/internal/inventory"
 	"capscout/src/internal/store"
 )
 
@@ -23,24 +24,29 @@ type Outcome struct {
 	Setbacks []string `json:"setbacks,omitempty"`
 }
 
-// Apply makes the change that digest approves. It plans afresh under the lock,
-// as the file may have changed while the user was deciding.
-func (e Editor) Apply(request Request, digest string) (Outcome, error) {
+// Apply makes a change that the user consented to. It plans afresh under the
+// locks, as the file may have changed while the user was deciding.
+func (e Editor) Apply(request Request, approved Plan) (Outcome, error) {
 	var plan Plan
-	err := e.Data.Locked(func() (err error) {
+	planAndWrite := func() (err error) {
 		if plan, err = e.Plan(request); err != nil || plan.Unneeded != "" {
 			return err
 		}
-		if plan.Digest != digest {
+		if plan.Digest != approved.Digest {
 			return ErrStale
 		}
-		return write(plan)
+		return e.write(plan)
+	}
+	err := e.Data.Locked(func() error {
+		return store.HostLocked(approved.file.Lock, func() error { return store.Retry(approved.File, planAndWrite) })
 	})
 	if err != nil || plan.Unneeded != "" {
 		return Outcome{Plan: plan}, err
 	}
 	outcome := Outcome{Plan: plan, Applied: true, Setbacks: e.whyNotLoaded(plan)}
-	outcome.Exposed, outcome.SafeToCommit = e.exposedEntries(plan.location)
+	if plan.Scope == inventory.Project {
+		outcome.Exposed, outcome.SafeToCommit = e.exposedEntries(plan.file.Location)
+	}
 	if err := e.remember(plan); err != nil {
 		if plan.content == nil {
 			return Outcome{Plan: plan}, err
@@ -51,21 +57,25 @@ func (e Editor) Apply(request Request, digest string) (Outcome, error) {
 }
 
 // write puts the companion first, so that no entry ever lacks its file.
-func write(plan Plan) error {
+func (e Editor) write(plan Plan) error {
 	if plan.content == nil {
 		return nil
 	}
 	var created string
 	if plan.Companion != nil {
-		path := companionPath(plan.File, plan.Companion)
+		path := consent.CompanionPath(plan.File, plan.Companion.Path)
 		if _, err := os.Stat(path); err != nil {
-			if err := store.Replace(path, []byte(plan.Companion.Content), store.Shared); err != nil {
+			if err := e.Data.Replace(store.Change{Path: path, New: []byte(plan.Companion.Content), Mode: store.Shared}); err != nil {
 				return err
 			}
 			created = path
 		}
 	}
-	err := store.Replace(plan.File, plan.content, store.Shared)
+	change := store.Change{Path: plan.File, Old: plan.file.raw, New: plan.content, Mode: store.Private}
+	if plan.Scope == inventory.Project {
+		change.Mode = store.Shared
+	}
+	err := e.Data.Replace(change)
 	if err != nil && created != "" {
 		_ = os.Remove(created) // at worst it stays, whole, for the next try
 	}
@@ -73,21 +83,17 @@ func write(plan Plan) error {
 }
 
 func (e Editor) remember(plan Plan) error {
-	approval := plan.approval
-	approval.Server, approval.Digest, approval.At = plan.Server, plan.Digest, e.Machine.Timestamp()
-	_, approval.ContentHash = consent.CompanionState(plan.File, approval.Companion)
-	return consent.Change(e.Machine, e.Data, func(record *consent.Record) {
-		if plan.Action == Remove {
-			record.Forget(plan.File, plan.Server)
-		} else {
-			record.Approve(plan.File, approval)
-		}
-	})
+	entry := inventory.Item{Name: plan.Server, Scope: plan.Scope, Source: plan.File}
+	if plan.Action == Remove {
+		return consent.Forget(e.Machine, e.Data, entry)
+	}
+	plan.approval.Digest = plan.Digest
+	return consent.Approve(e.Machine, e.Data, entry, plan.approval)
 }
 
 func (e Editor) whyNotLoaded(plan Plan) []string {
 	for _, server := range e.configured() {
-		if server.Name == plan.Server && server.Source == plan.File && !server.State.Usable() {
+		if server.Name == plan.Server && server.Source == plan.File && server.Scope == plan.Scope && !server.State.Usable() {
 			return []string{fmt.Sprintf("%s will not load it, as it is %s: %s.", e.Host.Title, server.State, server.Reason)}
 		}
 	}

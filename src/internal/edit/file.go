@@ -2,10 +2,7 @@ package edit
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 
 	"capscout/src/internal/diag"
@@ -78,56 +75,4 @@ func fingerprints(servers []inventory.Server) map[string]string {
 		byName[server.Name] = server.Launch.Fingerprint()
 	}
 	return byName
-}
-
-// projectFiles returns the places of the project's entries, strongest first.
-func (e Editor) projectFiles() []host.Location {
-	locations, _ := e.Host.Writer.Locate(e.Machine, inventory.Project) // every Writer has this scope
-	return locations
-}
-
-// Reaches reports whether upgrade, remove and accept find this very entry.
-func (e Editor) Reaches(server inventory.Server) bool {
-	return server.Scope == inventory.Project && server.State != inventory.Ignored &&
-		slices.ContainsFunc(e.projectFiles(), func(at host.Location) bool { return at.File == server.Source })
-}
-
-// locate finds a name in the project's files. The nearest wins, as in the host.
-func (e Editor) locate(request Request) (configFile, inventory.Server, error) {
-	var names []string
-	for _, at := range e.projectFiles() {
-		file, err := e.read(at)
-		if err != nil {
-			return file, inventory.Server{}, fmt.Errorf("%w. Nothing was changed", err)
-		}
-		if server, found := file.server(request.Server); found {
-			return file, server, nil
-		}
-		names = append(names, inventory.Names(file.servers, inventory.Active, inventory.Invalid)...)
-	}
-	for _, server := range e.configured() {
-		if server.Name == request.Server {
-			return configFile{}, server, e.elsewhere(request, server)
-		}
-	}
-	return configFile{}, inventory.Server{}, fmt.Errorf("this project's %s has no server named %q%s; %s shows the names",
-		e.Host.Layout.Servers, text.Name(request.Server), text.DidYouMean(request.Server, names), e.Caller.Run("list", "--type", "servers").Or("/capabilities"))
-}
-
-// elsewhere says how to change a server in a file that capscout never writes.
-func (e Editor) elsewhere(request Request, server inventory.Server) error {
-	where := fmt.Sprintf("%q is not in this project's %s but in %s, which capscout does not write; ", text.Name(server.Name), e.Host.Layout.Servers, e.Machine.Display(server.Source))
-	switch {
-	case request.Action == Remove && server.Scope == inventory.FromPlugin:
-		return errors.New(where + "switch it off in /mcp, or run: " + diag.Line(e.Host.Program, "plugin", "disable").On(server.Plugin).String())
-	case server.Scope == inventory.Managed:
-		return errors.New(where + "ask your administrator")
-	case request.Action == Remove && server.State != inventory.Ignored && e.Host.Advice.RemoveServer != nil:
-		line := e.Host.Advice.RemoveServer(server)
-		if dir := filepath.Dir(server.Source); server.Scope == inventory.Project && dir != e.Machine.Dir {
-			line.Folder = dir
-		}
-		return errors.New(where + "run: " + line.String())
-	}
-	return errors.New(where + "edit it there")
 }

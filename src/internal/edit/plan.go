@@ -3,7 +3,6 @@
 package edit
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -34,15 +33,19 @@ const (
 // Request is a change as the user asks for it.
 type Request struct {
 	Action Action
-	Server string // a catalog id to add; otherwise the entry's name
-	To     string // the version to upgrade to, if not the catalog's
+	Server string          // a catalog id to add; otherwise the entry's name
+	Scope  inventory.Scope // empty for the project's
+	To     string          // the version to upgrade to, if not the catalog's
 }
 
 // Command is the line by which caller makes the request.
 func (r Request) Command(caller diag.Caller) diag.Command {
 	command := caller.Run(string(r.Action)).On(r.Server)
 	if r.To != "" {
-		return command.With("--to", r.To)
+		command = command.With("--to", r.To)
+	}
+	if r.Scope != "" {
+		command = command.With("--scope", string(r.Scope))
 	}
 	return command
 }
@@ -54,6 +57,8 @@ type Plan struct {
 	Server    string             `json:"server"`
 	Host      string             `json:"host"`
 	File      string             `json:"file"`
+	Target    string             `json:"target,omitempty"` // the file that is really written, when File leads there through a link
+	Scope     inventory.Scope    `json:"scope"`
 	Digest    string             `json:"digest"`
 	Unneeded  string             `json:"unneeded,omitempty"` // why there is nothing to do
 	Entry     any                `json:"entry"`              // as it will be, or was if removed; masked unless it is the catalog's
@@ -66,7 +71,8 @@ type Plan struct {
 	Warnings  []string           `json:"warnings"`
 	Replaced  string             `json:"-"` // the removed lines of the Diff, on one line
 
-	location host.Location
+	file     configFile       // as it was read
+	before   string           // the fingerprint of the entry there
 	content  []byte           // the whole file afterwards; nil when it stays
 	approval consent.Approval // what a yes is remembered as
 }
@@ -84,11 +90,14 @@ type Editor struct {
 // Plan works out a request, and changes nothing.
 func (e Editor) Plan(request Request) (plan Plan, err error) {
 	if request.Action == Add {
-		plan, err = e.planAdd(request.Server)
+		plan, err = e.planAdd(request)
 	} else {
 		plan, err = e.planChange(request)
 	}
 	plan.Action, plan.Server, plan.Host = request.Action, request.Server, e.Host.ID
+	if plan.Unneeded == "" || plan.Action == Add {
+		plan.Digest = plan.digest()
+	}
 	plan.Variables, plan.NextSteps, plan.Warnings = inventory.OrEmpty(plan.Variables), inventory.OrEmpty(plan.NextSteps), inventory.OrEmpty(plan.Warnings)
 	return plan, err
 }
@@ -100,6 +109,7 @@ func (e Editor) planChange(request Request) (Plan, error) {
 		return Plan{}, err
 	}
 	plan := e.planFor(file)
+	plan.before = server.Launch.Fingerprint()
 	if extra := slices.Sorted(maps.Keys(server.Launch.Masked().Extra)); len(extra) > 0 {
 		plan.warnf("The entry has further keys, which are not shown: %s.", text.Some(extra, 8))
 	}
@@ -114,41 +124,49 @@ func (e Editor) planChange(request Request) (Plan, error) {
 	return plan, err
 }
 
-// planFor starts a plan, and warns if the write would leave the project.
+// planFor starts a plan for an entry in file.
 func (e Editor) planFor(file configFile) Plan {
-	plan := Plan{File: file.File, location: file.Location}
-	e.warnIfOutside(&plan, file.File)
+	plan := Plan{File: file.File, Scope: file.Scope, file: file}
+	plan.Target = e.followLinks(&plan, file.File)
 	return plan
 }
 
-func (e Editor) warnIfOutside(plan *Plan, path string) {
-	target := destination(path)
-	if _, inside := machine.Within(e.Machine.Project.Root, target); !inside {
-		plan.warnf("%s is linked to %s, outside the project, and that file will be written.", e.Machine.Display(path), target)
+// followLinks warns when a write to path would land in another file, and
+// returns that file.
+func (e Editor) followLinks(plan *Plan, path string) string {
+	target, base := store.Destination(path), filepath.Dir(plan.File)
+	if rel, _ := machine.Within(base, path); target == filepath.Join(store.Destination(base), rel) {
+		return ""
 	}
+	where := ""
+	if _, inside := machine.Within(e.Machine.Project.Root, target); !inside && plan.Scope == inventory.Project {
+		where = ", outside the project"
+	}
+	plan.warnf("%s is linked to %s%s, and that file will be written.", e.Machine.Display(path), target, where)
+	return target
 }
 
-func (p *Plan) warnf(format string, args ...any) {
-	p.Warnings = append(p.Warnings, fmt.Sprintf(format, args...))
+// approveAs has a yes remembered for this entry, and for the companion that the
+// last yes to it had, as that file is now.
+func (e Editor) approveAs(plan *Plan, server inventory.Server, entry launch.Spec) {
+	latest, _ := e.Consents.Latest(server)
+	_, hash := consent.CompanionState(plan.File, latest.Companion)
+	plan.approval = consent.Approval{Fingerprint: entry.Fingerprint(), Companion: latest.Companion, ContentHash: hash}
 }
 
-// digest stands for what the user consents to: the action, where the write
-// lands, the entry before and after, and the companion. The file's other
-// entries are left out, so that several proposals can be approved in turn.
-func digest(action Action, file, name string, before, after launch.Spec, companion *catalog.Companion) string {
-	parts := []string{string(action), destination(file), name, before.Fingerprint(), after.Fingerprint()}
-	if companion != nil {
-		parts = append(parts, destination(companionPath(file, companion)), companion.Content)
+// digest stands for what the user consents to: the action, where the write lands,
+// the entry before, and all that a yes is remembered as. The file's other entries
+// are left out, so that several proposals can be approved in turn.
+func (p *Plan) digest() string {
+	parts := slices.Concat([]string{string(p.Action), store.Destination(p.File)}, p.file.Path(p.Server), []string{p.before, p.approval.Fingerprint})
+	if p.approval.Companion != "" {
+		parts = append(parts, store.Destination(consent.CompanionPath(p.File, p.approval.Companion)), p.approval.ContentHash)
 	}
 	return store.Hash(parts...)
 }
 
-// destination resolves the symlinks in as much of path as exists.
-func destination(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil || filepath.Dir(path) == path {
-		return cmp.Or(resolved, path)
-	}
-	return filepath.Join(destination(filepath.Dir(path)), filepath.Base(path))
+func (p *Plan) warnf(format string, args ...any) {
+	p.Warnings = append(p.Warnings, fmt.Sprintf(format, args...))
 }
 
 // configured reads the host afresh, since an edit changes what it loads.

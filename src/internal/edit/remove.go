@@ -3,13 +3,11 @@ package edit
 import (
 	"capscout/src/internal/consent"
 	"capscout/src/internal/inventory"
-	"capscout/src/internal/launch"
 )
 
 func (e Editor) planRemove(plan *Plan, file configFile, server inventory.Server) (err error) {
 	plan.Entry = e.masked(server.Name, server.Launch)
 	plan.showChange(server.Name, plan.Entry, nil)
-	plan.Digest = digest(Remove, file.File, server.Name, server.Launch, launch.Spec{}, nil)
 	if len(server.Launch.InlineSecrets()) > 0 {
 		plan.NextSteps = append(plan.NextSteps, "Revoke the credential that the entry held, if the file was ever committed or shared.")
 	}

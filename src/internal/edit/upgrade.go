@@ -52,7 +52,7 @@ func (e Editor) planUpgrade(plan *Plan, file configFile, server inventory.Server
 	if inCatalog {
 		noteWhatTheCatalogExpects(plan, server, known)
 	}
-	e.planRepin(plan, file, server, repinned)
+	e.planRepin(plan, server, repinned)
 	if err := e.checkAdvisories(plan, repinned); err != nil {
 		return err
 	}
@@ -60,13 +60,11 @@ func (e Editor) planUpgrade(plan *Plan, file configFile, server inventory.Server
 	return err
 }
 
-func (e Editor) planRepin(plan *Plan, file configFile, server inventory.Server, repinned launch.Spec) {
+func (e Editor) planRepin(plan *Plan, server inventory.Server, repinned launch.Spec) {
 	before := plan.Entry
 	plan.Entry = e.masked(server.Name, repinned)
 	plan.showChange(server.Name, before, plan.Entry)
-	plan.Digest = digest(Upgrade, file.File, server.Name, server.Launch, repinned, nil)
-	latest, _ := e.Consents.Latest(server)
-	plan.approval.Fingerprint, plan.approval.Companion = repinned.Fingerprint(), latest.Companion
+	e.approveAs(plan, server, repinned)
 	if drift, drifted := e.Consents.Drift(server); drifted {
 		plan.warnf("%s changed after you last consented to this server, and a yes now accepts that change too.", e.Machine.Display(drift.File))
 	}

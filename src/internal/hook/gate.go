@@ -55,7 +55,8 @@ func (c *call) askConsent(intent cli.Intent, command, rest string) (reply, error
 	if err != nil {
 		return reply{}, err
 	}
-	editor, _ := workspace.Open(m, c.Host).Editor() // the command itself gives the warnings
+	w := workspace.Open(m, c.Host)
+	editor, _ := w.Editor() // the command itself gives the warnings
 	plan, err := editor.Plan(*intent.Edit)
 	switch {
 	case err != nil:
@@ -63,9 +64,9 @@ func (c *call) askConsent(intent cli.Intent, command, rest string) (reply, error
 	case plan.Unneeded != "":
 		return reply{}, errors.New(plan.Unneeded)
 	case plan.Digest != intent.Approve:
-		return reply{}, fmt.Errorf("--approve must give this change's digest. Get it with: %s", intent.Edit.Command(diag.Caller{Program: "capscout"}).With("--dry-run"))
+		return reply{}, fmt.Errorf("--approve must give this change's digest. Get it with: %s", intent.Edit.Command(diag.Caller{Program: "capscout", Folder: intent.Dir}).With("--dry-run"))
 	}
-	ticket, err := consent.Issue(c.Data, c.event.SessionID, plan.Digest, m.Now())
+	ticket, err := consent.Issue(w.Data, c.event.SessionID, plan.Digest, m.Now())
 	if err != nil {
 		return reply{}, err
 	}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"sync"
 
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/store"
@@ -31,6 +32,9 @@ func startSession(c *call) error {
 	if !quiet {
 		c.answer(reply{Context: unfinishedContext})
 	}
+	var pruning sync.WaitGroup
+	pruning.Go(func() { c.Data.Prune(c.Machine.Now()) })
+	defer pruning.Wait()
 	inv := c.Inventory()
 	path, announcedPath := inv.Path(c.Data), inv.Beside(c.Data, "announced.json")
 	saved := make(chan error, 1)
@@ -90,5 +94,5 @@ func (c *call) noteSession(inv inventory.Inventory) error {
 		return nil
 	}
 	session := store.Session{Transcript: c.event.Transcript, Launches: toolset.Launches(inv.Loadout)}
-	return c.Data.NoteSession(c.event.SessionID, session, c.Machine.Now())
+	return c.Data.NoteSession(c.event.SessionID, session)
 }

@@ -13,7 +13,7 @@ const maxShellLine = 1 << 20
 // plainCall is a shell line that runs one program with literal arguments.
 type plainCall struct {
 	words []string
-	end   int // the offset just after the last word
+	end   int // the offset just after the last word that may be a flag
 }
 
 // parsePlainCall refuses every line whose effect is not evident from its text,
@@ -34,13 +34,17 @@ func parsePlainCall(line string) (plainCall, bool) {
 	if !isCall || len(command.Assigns) > 0 || len(statement.Comments) > 0 || statement.Negated || statement.Background || statement.Coprocess || !onlyLiteralInput(statement.Redirs) {
 		return plainCall{}, false
 	}
-	call := plainCall{end: int(command.End().Offset())}
+	call, flagsEnded := plainCall{}, false
 	for _, word := range command.Args {
 		value, isLiteral := literal(word)
 		if !isLiteral {
 			return plainCall{}, false
 		}
-		call.words = append(call.words, value)
+		if call.words = append(call.words, value); value == "--" {
+			flagsEnded = true
+		} else if !flagsEnded {
+			call.end = int(word.End().Offset())
+		}
 	}
 	return call, true
 }

@@ -32,11 +32,17 @@ type Host struct {
 
 	// BuiltIns returns the agents and skills that no file shows.
 	BuiltIns func() (agents, skills []string)
+	// ProjectVariables returns what the config in a project's folder puts into the
+	// environment of the host's shell and hooks.
+	ProjectVariables func(dir string) map[string]Setting
 	// Offers maps each plugin's name to a known marketplace that offers it.
 	Offers func(machine.Machine) map[string]string
 	// ServerVariables returns the NAME=value pairs that every local server is given.
 	ServerVariables func(machine.Machine) []string
 }
+
+// Setting is a variable's value, with the file that sets it.
+type Setting struct{ Value, File string }
 
 // Layout is where the host looks in a project, with slashes.
 type Layout struct {

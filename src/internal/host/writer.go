@@ -11,8 +11,8 @@ import (
 // A Writer says where a host's entries live and how they are spelled. It writes
 // nothing: package edit does that, in the same way for every host.
 type Writer interface {
-	// Locate returns the places that hold a scope's entries, strongest first. A
-	// new entry goes in the last. It fails for a scope that cannot be written.
+	// Locate returns the places that hold a scope's entries, strongest first.
+	// It fails for a scope that cannot be written.
 	Locate(machine.Machine, inventory.Scope) ([]Location, error)
 	// Parse reads a file's bytes with the reader's own parser. Each server is
 	// Active or Invalid. An error means that the host rejects the whole file.
@@ -26,9 +26,11 @@ type Writer interface {
 
 // Location is the object in a file that holds entries by name.
 type Location struct {
-	Scope inventory.Scope
-	File  string
-	Keys  []string
+	Scope  inventory.Scope
+	File   string
+	Keys   []string
+	ForNew bool   // new entries of this scope go here
+	Lock   string // the folder that the host makes while it writes the file, if any
 }
 
 // Path returns the keys that lead to an entry, or on to a field of it.

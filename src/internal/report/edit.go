@@ -1,17 +1,19 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"capscout/src/internal/edit"
 	"capscout/src/internal/host/hosts"
+	"capscout/src/internal/inventory"
 	"capscout/src/internal/text"
 )
 
 // Plan shows a change in full, for a dry run or a person at a terminal.
 func (p *Page) Plan(plan edit.Plan) {
-	p.Heading(planTitle(plan, plan.File))
+	p.Heading(planTitle(plan, cmp.Or(plan.Target, plan.File)))
 	p.Gap()
 	for line := range strings.Lines(plan.Diff) {
 		p.Verbatim(2, map[byte]Style{'+': Good, '-': Bad}[line[0]], line)
@@ -33,7 +35,7 @@ func (p *Page) Plan(plan edit.Plan) {
 // screen rows and hides the rest. So each part is one paragraph, and the
 // weightiest come first.
 func (p *Page) ConsentPrompt(plan edit.Plan) {
-	title := planTitle(plan, p.Machine.Display(plan.File))
+	title := planTitle(plan, p.Machine.Display(cmp.Or(plan.Target, plan.File)))
 	if plan.Companion != nil {
 		title += ", with " + plan.Companion.Path
 	}
@@ -58,7 +60,12 @@ func planTitle(plan edit.Plan, file string) string {
 		edit.Remove:  "Remove the MCP server %s from %s",
 		edit.Accept:  "Accept the MCP server %s as it stands in %s",
 	}[plan.Action]
-	return fmt.Sprintf(format, text.Name(plan.Server), file)
+	return fmt.Sprintf(format, text.Name(plan.Server), file+scopeNote(plan.Scope))
+}
+
+// scopeNote tells apart the scopes that share a user's file.
+func scopeNote(scope inventory.Scope) string {
+	return map[inventory.Scope]string{inventory.User: " (user scope: every project)", inventory.Local: " (local scope: this project)"}[scope]
 }
 
 func (p *Page) risk(plan edit.Plan) {
@@ -91,13 +98,16 @@ func (p *Page) Outcome(outcome edit.Outcome) {
 	done, lastStep := "Accepted %s as it stands in %s.", ""
 	switch outcome.Action {
 	case edit.Add:
-		done, lastStep = "Added %s to %s.", restart+", and approve "+name+" when it asks."
+		done, lastStep = "Added %s to %s.", restart+" to start it."
+		if outcome.Scope == inventory.Project {
+			lastStep = restart + ", and approve " + name + " when it asks."
+		}
 	case edit.Upgrade:
 		done, lastStep = "Upgraded %s in %s.", restart+" to run the new version."
 	case edit.Remove:
 		done, lastStep = "Removed %s from %s.", restart+" to stop it."
 	}
-	p.Styled(0, Good, fmt.Sprintf(done, name, file))
+	p.Styled(0, Good, fmt.Sprintf(done, name, file+scopeNote(outcome.Scope)))
 	if outcome.Companion != nil {
 		p.Text(0, "Its settings are in "+outcome.Companion.Path+"; commit the two together.")
 	}
@@ -111,6 +121,9 @@ func (p *Page) Outcome(outcome edit.Outcome) {
 	p.Heading("Next")
 	for _, step := range append(outcome.NextSteps, lastStep) {
 		p.Table(2, [][]Cell{{{Text: "-"}, {Text: step}}})
+	}
+	if outcome.Scope != inventory.Project {
+		return
 	}
 	p.Gap()
 	switch doctor := p.Caller.Run("doctor").Or("/mcp-doctor").String(); {

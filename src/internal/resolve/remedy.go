@@ -38,7 +38,7 @@ func (r *Resolver) detectCommand() diag.Command {
 	if r.Caller.InSession {
 		return command
 	}
-	return diag.Line(r.Native.Program, command.String())
+	return r.Caller.InFolder(diag.Line(r.Native.Program, command.String()))
 }
 
 const detectSlashCommand = "/detect-mcps"
@@ -59,7 +59,7 @@ func (r *Resolver) learnRemedy(sets ...inventory.Toolset) diag.Command {
 	case toolset.CouldLearn(r.Loadout, sets):
 		return r.Caller.Run("tools", "--probe").For(r.Host.ID)
 	case r.Host.Session == nil:
-		return diag.Line(r.Host.Program)
+		return r.Caller.InFolder(diag.Line(r.Host.Program))
 	}
 	return r.detectCommand()
 }

@@ -44,13 +44,15 @@ func (f Folder) Path(parts ...string) string {
 	return filepath.Join(append([]string{string(f)}, parts...)...)
 }
 
+const hashBytes = 8
+
 // Hash returns 16 hex digits that stand for parts, in order.
 func Hash(parts ...string) string {
 	hash := sha256.New()
 	for _, part := range parts {
 		_, _ = fmt.Fprintf(hash, "%d:%s", len(part), part)
 	}
-	return hex.EncodeToString(hash.Sum(nil)[:8])
+	return hex.EncodeToString(hash.Sum(nil)[:hashBytes])
 }
 
 // Slug names a file after the folder dir, so that a person can find it, and

@@ -2,6 +2,8 @@ package store
 
 import (
 	"encoding/json"
+	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -61,37 +63,44 @@ func (f Folder) Modify(path string, record Record, change func() error) error {
 }
 
 // Save stores a record that can be made again, so it replaces a damaged file,
-// though never one from a newer capscout. For the same reason it does not wait
-// for the disk, which would take longer than all the rest of a session hook.
+// though never one from a newer capscout.
 func (f Folder) Save(path string, record Record) error {
 	content, err := encode(record)
 	if err != nil {
 		return err
 	}
 	return f.Locked(func() error {
-		if err := refuseNewerFile(path, record); err != nil {
+		old, _ := source.Bytes(path) // overwrite reports what else is wrong with the file
+		if err := RefuseNewer(path, old, record.Version()); err != nil {
 			return err
 		}
-		return replace(path, content, Private, writeWithoutSync)
+		return overwrite(path, content)
 	})
 }
 
-// Export writes a record to a file that the user named. It takes no lock, so it
-// works where the data folder does not.
-func Export(path string, record Record) error {
+// Export writes a record to a place that the user named. It replaces only an
+// empty file or an earlier export, which is one that has all of the keys. It
+// takes no lock, so it works where the data folder does not.
+func Export(path string, record Record, mode fs.FileMode, keys ...string) error {
 	content, err := encode(record)
 	if err != nil {
 		return err
 	}
-	if err := refuseNewerFile(path, record); err != nil {
-		return err
-	}
-	return Replace(path, content, Shared)
-}
-
-func refuseNewerFile(path string, record Record) error {
-	old, _ := source.Bytes(path) // replace reports what else is wrong with the file
-	return RefuseNewer(path, old, record.Version())
+	return Retry(path, func() error {
+		old, err := source.Bytes(path)
+		if err != nil && !diag.Absent(err) {
+			return err
+		}
+		root, err := source.ParseJSON(path, old, source.UTF16)
+		empty := err == nil && (!root.Exists() || root.Compact() == "{}")
+		if !empty && slices.ContainsFunc(keys, func(key string) bool { return !root.Get(key).Exists() }) {
+			return diag.Problemf(path, "is not an earlier output of this command, so it was left as it is").Advise("name another place, or delete it first")
+		}
+		if err := RefuseNewer(path, []byte(root.Raw()), record.Version()); err != nil {
+			return err
+		}
+		return Folder("").Replace(Change{path, old, content, mode})
+	})
 }
 
 // RefuseNewer fails when a stored file has a format that this binary does not

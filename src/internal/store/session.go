@@ -1,10 +1,5 @@
 package store
 
-import "time"
-
-// sessionLifetime is how long a session's files outlive their last write.
-const sessionLifetime = 30 * 24 * time.Hour
-
 // Session is what the SessionStart hook notes for later commands.
 type Session struct {
 	Format
@@ -22,9 +17,8 @@ func (f Folder) Session(id string) Session {
 	return session
 }
 
-// NoteSession stores the note, and clears away those of sessions long over.
-func (f Folder) NoteSession(id string, session Session, now time.Time) error {
-	f.Prune("sessions", now.Add(-sessionLifetime))
+// NoteSession stores the note.
+func (f Folder) NoteSession(id string, session Session) error {
 	return f.Save(f.sessionPath(id), &session)
 }
 

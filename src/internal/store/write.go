@@ -2,117 +2,233 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"crypto/rand"
+	"errors"
 	"io/fs"
 	"os"
+	"os/signal"
 	"path/filepath"
-	"time"
+	"strings"
+	"syscall"
 
-	"github.com/gofrs/flock"
 	"github.com/natefinch/atomic"
 
 	"capscout/src/internal/diag"
+	"capscout/src/internal/machine"
 	"capscout/src/internal/source"
 )
 
-// The modes of new files. A file that exists keeps its own.
+// The modes of new files, before the umask. A file that exists keeps its own.
 const (
 	Private fs.FileMode = 0o600
 	Shared  fs.FileMode = 0o644
 )
 
-const (
-	lockPatience = 20 * time.Second
-	lockRetry    = 2 * time.Millisecond
-)
+// ErrChanged means that another program saved a file after it was read. That
+// save stands.
+var ErrChanged = errors.New("another program keeps saving it")
 
-// Locked runs write while no other capscout process writes. There is one lock
-// for every file, kept in the data folder so that none litters a project. It
-// is not re-entrant.
-func (f Folder) Locked(write func() error) error {
-	if f == "" {
-		return ErrNoFolder
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
-	defer cancel()
-	lock := flock.New(f.Path("lock"))
-	err := os.MkdirAll(string(f), 0o700)
-	if err == nil {
-		_, err = lock.TryLockContext(ctx, lockRetry)
-	}
-	switch {
-	case err != nil && ctx.Err() != nil:
-		return diag.Problemf(lock.Path(), "another capscout process has held this lock for %v", lockPatience).Advise("end that process and try again")
-	case err != nil:
-		return diag.Problemf(string(f), "the data folder cannot be written (%v)", err).Advise("make it writable, or set CAPSCOUT_DATA_DIR")
-	}
-	defer lock.Close()
-	return write()
+// attempts is how often a change is worked out again after ErrChanged.
+const attempts = 5
+
+// draftSuffix ends the name of a file that is being written.
+const draftSuffix = ".capscout-draft"
+
+// Change is new content for a file.
+type Change struct {
+	Path     string
+	Old, New []byte // Old is what was read, and nil when the file was absent
+	Mode     fs.FileMode
 }
 
-// Update replaces a private file with what change makes of its bytes, which
-// are nil when it is absent. change sees the file as it is under the lock, so
-// concurrent updates lose nothing.
+// Retry runs change until no other program's save comes between its reading and
+// its writing of path.
+func Retry(path string, change func() error) error {
+	for range attempts {
+		if err := change(); !errors.Is(err, ErrChanged) {
+			return err
+		}
+	}
+	return diag.Problemf(path, "%v, so nothing was written", ErrChanged).Advise("try again when it has finished")
+}
+
+// Update replaces a private file with what change makes of its bytes, which are
+// nil when it is absent. Concurrent updates lose nothing.
 func (f Folder) Update(path string, change func(old []byte) ([]byte, error)) error {
 	return f.Locked(func() error {
-		old, err := source.Bytes(path)
-		if err != nil && !diag.Absent(err) {
-			return err
-		}
-		content, err := change(old)
-		if err != nil || bytes.Equal(content, old) {
-			return err
-		}
-		return Replace(path, content, Private)
+		return Retry(path, func() error {
+			old, err := source.Bytes(path)
+			if err != nil && !diag.Absent(err) {
+				return err
+			}
+			content, err := change(old)
+			if err != nil || bytes.Equal(content, old) {
+				return err
+			}
+			return f.Replace(Change{path, old, content, Private})
+		})
 	})
 }
 
-// Replace swaps in content whole or not at all. It writes through a symlink,
-// and gives mode only to a new file.
-func Replace(path string, content []byte, mode fs.FileMode) error {
-	return replace(path, content, mode, func(target string, content []byte) error {
-		return atomic.WriteFile(target, bytes.NewReader(content))
-	})
+// Replace makes a change whole or not at all, through any symlink. The file keeps
+// its mode and owner. The caller holds the folder's lock, unless the folder is empty.
+func (f Folder) Replace(change Change) error {
+	target, existing, err := replaceable(change.Path, change.Mode)
+	if err != nil {
+		return err
+	}
+	// Backups link our own files, and lose nothing when such a link is split.
+	if _, own := machine.Within(string(f), change.Path); !own && hardLinks(target, existing) > 1 {
+		return diag.Problemf(change.Path, "has a hard link, which replacing it would split, so it was left as it is").Advise("make the other name a symlink, or edit the file by hand")
+	}
+
+	// The draft may hold secrets, and git does not ignore it. So a signal waits
+	// until it is gone, and after a kill the next writer finds it by this note.
+	interrupt, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	draft := target + "." + rand.Text()[:8] + draftSuffix
+	if f != "" {
+		err = os.WriteFile(f.draftNote(), []byte(draft), Private)
+		defer os.Remove(f.draftNote())
+	}
+	defer os.Remove(draft)
+	if err == nil {
+		err = writeDraft(draft, change.New, change.Mode, existing, true)
+	}
+	if err = cmp.Or(err, context.Cause(interrupt)); err == nil {
+		err = swapIn(draft, target, change)
+	}
+	return writeProblem(change.Path, err)
 }
 
-// writeWithoutSync is whole or nothing unless the power fails. The caller holds
-// the lock, so one name will do for the draft, and a killed writer's is reused.
-func writeWithoutSync(target string, content []byte) error {
-	draft := target + ".draft"
-	err := os.WriteFile(draft, content, Private)
+// overwrite is Replace for a file of ours that can be made again. It does not
+// wait for the disk, which would take longer than all the rest of a session hook.
+// The caller holds the lock, so one name will do for the draft.
+func overwrite(path string, content []byte) error {
+	target, existing, err := replaceable(path, Private)
+	if err != nil {
+		return err
+	}
+	draft := target + draftSuffix
+	if err = writeDraft(draft, content, Private, existing, false); errors.Is(err, fs.ErrExist) && os.Remove(draft) == nil {
+		err = writeDraft(draft, content, Private, existing, false)
+	}
 	if err == nil {
 		err = atomic.ReplaceFile(draft, target)
 	}
 	if err != nil {
 		_ = os.Remove(draft)
 	}
-	return err
+	return writeProblem(path, err)
 }
 
-func replace(path string, content []byte, mode fs.FileMode, write func(target string, content []byte) error) error {
-	target, err := Target(path)
+// replaceable returns the file that a write to path lands in, and what is there
+// now. For a new file it makes the folder.
+func replaceable(path string, mode fs.FileMode) (target string, existing fs.FileInfo, err error) {
+	if target, err = Target(path); err != nil {
+		return "", nil, err
+	}
+	switch existing, err = os.Stat(target); {
+	case err != nil:
+		return target, nil, writeProblem(path, os.MkdirAll(filepath.Dir(target), mode|mode>>2&0o111)) // whoever may read may enter
+	case !existing.Mode().IsRegular():
+		err = diag.Problemf(path, "is not a regular file, so it was left as it is").Advise("remove it or name another")
+	case existing.Mode()&0o200 == 0:
+		err = diag.Problemf(path, "is read-only, so it was left as it is").Advise("make it writable and try again")
+	}
+	return target, existing, err
+}
+
+var errOwner = errors.New("its owner would change")
+
+// writeDraft gives the draft the owner and mode of the existing file, if there
+// is one, before it holds anything.
+func writeDraft(draft string, content []byte, mode fs.FileMode, existing fs.FileInfo, durable bool) error {
+	if existing != nil {
+		mode = Private
+	}
+	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
-	existing, statErr := os.Stat(target)
-	switch {
-	case statErr != nil:
-		err = os.MkdirAll(filepath.Dir(target), mode|mode>>2&0o111) // whoever may read may enter
-	case !existing.Mode().IsRegular():
-		return diag.Problemf(path, "is not a regular file, so it was left as it is").Advise("remove it or name another")
-	case existing.Mode()&0o200 == 0:
-		return diag.Problemf(path, "is read-only, so it was left as it is").Advise("make it writable and try again")
+	if existing != nil {
+		err = cmp.Or(keepOwner(file, existing), file.Chmod(existing.Mode().Perm()))
 	}
 	if err == nil {
-		err = write(target, content)
+		_, err = file.Write(content)
 	}
-	if err == nil && statErr != nil && mode != Private {
-		err = os.Chmod(target, mode)
+	if err == nil && durable {
+		err = file.Sync()
 	}
-	if err != nil {
-		return diag.Problemf(path, "could not be written, and is as it was (%v)", err).Advise("check the folder's permissions and free space")
+	return cmp.Or(err, file.Close())
+}
+
+// swapIn puts the draft in the target's place, unless that no longer holds what
+// was read. Where the system can exchange two files, even a save in the instant
+// after the comparison is seen, and is put back.
+func swapIn(draft, target string, change Change) error {
+	if !holds(target, change.Old) {
+		return ErrChanged
 	}
-	return nil
+	if change.Old == nil && os.Link(draft, target) == nil { // unlike a rename, it replaces nothing
+		return nil
+	}
+	if change.Old == nil || exchange(draft, target) != nil {
+		if !holds(target, change.Old) {
+			return ErrChanged
+		}
+		return atomic.ReplaceFile(draft, target)
+	}
+	if holds(draft, change.Old) {
+		return nil
+	}
+	// Each round puts back the newest save, until one displaces no newer.
+	for placed := change.New; ; {
+		saved, _ := source.Bytes(draft)
+		if err := exchange(draft, target); err != nil || holds(draft, placed) {
+			return cmp.Or(err, ErrChanged)
+		}
+		placed = saved
+	}
+}
+
+// holds reports whether a file has this content, or for nil is absent.
+func holds(path string, content []byte) bool {
+	now, err := source.Bytes(path)
+	if content == nil {
+		return diag.Absent(err)
+	}
+	return err == nil && bytes.Equal(now, content)
+}
+
+func writeProblem(path string, err error) error {
+	switch {
+	case err == nil, errors.Is(err, ErrChanged):
+		return err
+	case errors.Is(err, context.Canceled):
+		return diag.Problemf(path, "the write was interrupted, so it is as it was")
+	case errors.Is(err, errOwner):
+		return diag.Problemf(path, "belongs to another user or group, which replacing it would change, so it was left as it is").Advise("run this as its owner")
+	case errors.Is(err, syscall.EBUSY), errors.Is(err, syscall.EXDEV):
+		return diag.Problemf(path, "is a mount point, such as a bind mount, which cannot be replaced whole, so it was left as it is").Advise("run this where the file itself lies, or mount its folder instead")
+	}
+	return diag.Problemf(path, "could not be written, and is as it was (%v)", cmp.Or(errors.Unwrap(err), err)).Advise("check the folder's permissions and free space")
+}
+
+// draftNote is the file that names the draft being written.
+func (f Folder) draftNote() string { return f.Path("writing") }
+
+// sweepDraft removes what a killed writer left. The caller holds the lock.
+func (f Folder) sweepDraft() {
+	draft, err := source.Text(f.draftNote())
+	if strings.HasSuffix(draft, draftSuffix) {
+		_ = os.Remove(draft)
+	}
+	if err == nil {
+		_ = os.Remove(f.draftNote())
+	}
 }
 
 // Target returns the file that a write to path lands in.
@@ -127,13 +243,10 @@ func Target(path string) (string, error) {
 	return target, nil
 }
 
-// Prune removes the files in a subfolder that were last written before cutoff.
-// What cannot be removed waits for the next time.
-func (f Folder) Prune(subfolder string, cutoff time.Time) {
-	entries, _ := os.ReadDir(f.Path(subfolder))
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && info.ModTime().Before(cutoff) {
-			_ = os.Remove(f.Path(subfolder, entry.Name()))
-		}
+// Destination resolves the symlinks in as much of path as exists.
+func Destination(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil || filepath.Dir(path) == path {
+		return cmp.Or(resolved, path)
 	}
+	return filepath.Join(Destination(filepath.Dir(path)), filepath.Base(path))
 }

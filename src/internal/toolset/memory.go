@@ -85,8 +85,12 @@ func (k *Knowledge) remember(server inventory.Server) error {
 // recall takes a damaged file for none, since the next list replaces it.
 func (k *Knowledge) recall(server inventory.Server) inventory.Toolset {
 	var record memory
-	if store.Load(k.memoryPath(server), &record) != nil {
+	path := k.memoryPath(server)
+	if store.Load(path, &record) != nil {
 		return inventory.Toolset{}
+	}
+	if record.SchemaVersion > 0 {
+		store.MarkUsed(path, k.machine.Now())
 	}
 	set := inventory.Toolset{Tools: record.Tools, Tokens: record.Tokens}
 	if record.Tools != nil {

@@ -9,22 +9,17 @@ import (
 	"capscout/src/internal/diag"
 	"capscout/src/internal/doctor"
 	"capscout/src/internal/edit"
-	"capscout/src/internal/host/hosts"
 	"capscout/src/internal/propose"
 	"capscout/src/internal/source"
 	"capscout/src/internal/stack"
 )
 
-// Editor changes the host's entries, or the native host's when it is only read.
+// Editor plans and applies changes to entries.
 func (w *Workspace) Editor() (edit.Editor, diag.Problems) {
 	servers, problems := w.Catalog()
 	consents, err := w.Consents()
 	problems.Note(w.Data.Path("consents"), err)
-	editor := edit.Editor{Machine: w.Machine, Data: w.Data, Host: w.Host, Caller: w.Caller(), Catalog: servers, Consents: consents}
-	if w.Host.Writer == nil {
-		editor.Host = hosts.Native()
-	}
-	return editor, problems
+	return edit.Editor{Machine: w.Machine, Data: w.Data, Host: w.writingHost(), Caller: w.Caller(), Catalog: servers, Consents: consents}, problems
 }
 
 // Audit gathers what the doctor's rules work from.
@@ -32,7 +27,7 @@ func (w *Workspace) Audit(projectOnly bool) (doctor.Audit, diag.Problems) {
 	editor, problems := w.Editor()
 	return doctor.Audit{
 		Machine: w.Machine, Host: w.Host, Caller: w.Caller(), Loadout: w.Loadout(),
-		Catalog: editor.Catalog, Advisories: catalog.Advisories(), Consents: editor.Consents, Editable: editor.Reaches,
+		Catalog: editor.Catalog, Advisories: catalog.Advisories(), Consents: editor.Consents, Reach: editor.Reach,
 		Dependencies: npmDependencies(w.Machine.Project.Root), ProjectOnly: projectOnly,
 	}, problems
 }

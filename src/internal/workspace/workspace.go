@@ -9,6 +9,7 @@ import (
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/consent"
 	"capscout/src/internal/diag"
+	"capscout/src/internal/edit"
 	"capscout/src/internal/host"
 	"capscout/src/internal/host/hosts"
 	"capscout/src/internal/inventory"
@@ -22,6 +23,8 @@ type Workspace struct {
 	Machine machine.Machine
 	Data    store.Folder
 	Host    *host.Host
+	// Overruled names the repository's settings that are not followed.
+	Overruled diag.Problems
 
 	Caller   func() diag.Caller
 	Loadout  func() inventory.Loadout
@@ -30,17 +33,22 @@ type Workspace struct {
 	Consents func() (consent.Record, error)
 }
 
-// Open reads nothing yet. With a nil host it takes the default one.
+// Open finds the data folder. With a nil host it takes the default one.
 func Open(m machine.Machine, h *host.Host) *Workspace {
+	m, overruled := withoutRepositorySettings(m)
 	usual := hosts.Default(m)
-	w := &Workspace{Machine: m, Data: store.Locate(m), Host: cmp.Or(h, usual)}
+	w := &Workspace{Machine: m, Data: store.Locate(m), Host: cmp.Or(h, usual), Overruled: overruled}
 	w.Caller = sync.OnceValue(func() diag.Caller { return caller(m, usual) })
 	w.Loadout = sync.OnceValue(func() inventory.Loadout { return w.Host.Read(m) })
 	w.Tools = sync.OnceValue(func() *toolset.Knowledge { return toolset.Recall(m, w.Data, w.Host, w.Loadout()) })
 	w.Catalog = sync.OnceValues(func() (catalog.Servers, diag.Problems) {
 		return catalog.LoadServers(w.Data.Path(catalog.UserServersFile))
 	})
-	w.Consents = sync.OnceValues(func() (consent.Record, error) { return consent.Load(m, w.Data) })
+	w.Consents = sync.OnceValues(func() (consent.Record, error) {
+		record, err := consent.Load(m, w.Data)
+		record.AsWritten = edit.Editor{Machine: m, Host: w.writingHost()}.AsWritten
+		return record, err
+	})
 	return w
 }
 
@@ -54,6 +62,15 @@ func caller(m machine.Machine, usual *host.Host) diag.Caller {
 		c.Folder = m.Dir
 	}
 	return c
+}
+
+// writingHost is the host whose files edits change: this one, or the native host
+// when this one is only read.
+func (w *Workspace) writingHost() *host.Host {
+	if w.Host.Writer == nil {
+		return hosts.Native()
+	}
+	return w.Host
 }
 
 // servers is the catalog without its problems, which propose and doctor show.

@@ -39,9 +39,10 @@ var Host = host.Host{
 	Writer:  writer{},
 	Session: &host.Session{IDVariable: "CLAUDE_CODE_SESSION_ID", ReadTools: readTranscript},
 
-	BuiltIns:        builtIns,
-	Offers:          offers,
-	ServerVariables: func(m machine.Machine) []string { return []string{"CLAUDE_PROJECT_DIR=" + m.Dir} },
+	ProjectVariables: projectVariables,
+	BuiltIns:         builtIns,
+	Offers:           offers,
+	ServerVariables:  func(m machine.Machine) []string { return []string{"CLAUDE_PROJECT_DIR=" + m.Dir} },
 }
 
 // reader is one look at the host's files. Its methods may run in parallel.

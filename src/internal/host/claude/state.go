@@ -20,6 +20,7 @@ const (
 // state is what matters here of .claude.json, which the host writes.
 type state struct {
 	userServers source.Node
+	projectKey  string                 // under which the host keeps, or would keep, that record
 	project     map[string]source.Node // the record of this repository
 }
 
@@ -44,17 +45,21 @@ func (r *reader) readState() state {
 	}
 	r.NoteEffect(file, err, "it is unreadable, so user and local servers are unknown, and Claude Code may not start")
 	fields := root.Fields()
-	return state{userServers: fields["mcpServers"], project: r.projectRecord(fields["projects"]).Fields()}
+	record := r.projectRecord(fields["projects"])
+	return state{userServers: fields["mcpServers"], projectKey: record.Name, project: record.Fields()}
 }
 
 // projectRecord prefers the key that is spelled as the host would spell it.
-func (r *reader) projectRecord(projects source.Node) source.Node {
-	var found source.Node
-	matches := 0
+func (r *reader) projectRecord(projects source.Node) source.Member {
+	usual := r.Project.MainRoot
+	if r.OS == "windows" {
+		usual = strings.ReplaceAll(usual, `\`, "/")
+	}
+	found, matches := source.Member{Name: usual}, 0
 	for _, record := range projects.Members() {
 		if r.SamePath(record.Name, r.Project.MainRoot) {
-			if matches++; matches == 1 || record.Name == strings.ReplaceAll(r.Project.MainRoot, `\`, "/") {
-				found = record.Node
+			if matches++; matches == 1 || record.Name == usual {
+				found = record
 			}
 		}
 	}
@@ -62,4 +67,15 @@ func (r *reader) projectRecord(projects source.Node) source.Node {
 		r.Warn(found.Problemf("this project has %d records whose paths differ only in case or slashes, and Claude Code loads only one", matches).Advise("move their servers into this one"))
 	}
 	return found
+}
+
+// stateEntries returns the servers at keys in the state file's bytes.
+func stateEntries(path string, raw []byte, keys []string) (source.Node, error) {
+	node, err := scan.AsObject(source.ParseJSON(path, raw, source.Strict))
+	for _, key := range keys {
+		if node = node.Get(key); mistyped(node, source.Node.IsObject) {
+			return source.Node{}, node.Problemf("%q must be an object", key).Advise("correct or remove it")
+		}
+	}
+	return node, err
 }

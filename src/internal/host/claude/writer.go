@@ -11,23 +11,42 @@ import (
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
+	"capscout/src/internal/source"
 )
 
 type writer struct{}
 
-// Locate ends at the project root, where a session in any subfolder finds an entry.
+// Locate puts a new project entry at the project root, where a session in any
+// subfolder finds it. The user's own entries lie in the state file.
 func (writer) Locate(m machine.Machine, scope inventory.Scope) (locations []host.Location, err error) {
-	if scope != inventory.Project {
+	r := newReader(m)
+	at := host.Location{Scope: scope, Keys: []string{"mcpServers"}, ForNew: true}
+	switch scope {
+	case inventory.Project:
+		for _, dir := range m.Chain() {
+			at.File, at.ForNew = filepath.Join(dir, ".mcp.json"), dir == m.Project.Root
+			locations = append(locations, at)
+		}
+		return locations, nil
+	case inventory.Local:
+		at.Keys = []string{"projects", r.state().projectKey, "mcpServers"}
+	case inventory.User:
+	default:
 		return nil, fmt.Errorf("capscout does not write %s's %s scope", title, scope)
 	}
-	for _, dir := range m.Chain() {
-		locations = append(locations, host.Location{Scope: scope, File: filepath.Join(dir, ".mcp.json"), Keys: []string{"mcpServers"}})
+	if at.File = r.stateFile(); at.File == "" {
+		return nil, fmt.Errorf("there is no home folder for %s's %s scope; set HOME", title, scope)
 	}
-	return locations, nil
+	at.Lock = at.File + ".lock"
+	return []host.Location{at}, nil
 }
 
 func (writer) Parse(at host.Location, raw []byte) ([]inventory.Server, error) {
-	entries, err := wrappedEntries(at.File, raw)
+	read := wrappedEntries
+	if at.Scope != inventory.Project {
+		read = func(path string, raw []byte) (source.Node, error) { return stateEntries(path, raw, at.Keys) }
+	}
+	entries, err := read(at.File, raw)
 	r := newReader(machine.Machine{})
 	return r.entries(r.Place(at.Scope, at.File), entries, nil), err
 }

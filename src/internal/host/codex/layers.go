@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"capscout/src/internal/diag"
+	"capscout/src/internal/host"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
@@ -114,4 +115,14 @@ func (r *reader) applyTrust(at *scan.Place, levels table, dir string) {
 		}
 	}
 	at.Mark(inventory.Pending, diag.Fault{Cause: "Codex does not trust this project yet", Advice: "start it here and accept its trust prompt"})
+}
+
+// projectVariables reads what a project's config adds to the model's shell.
+func projectVariables(dir string) map[string]host.Setting {
+	set := map[string]host.Setting{}
+	config, _ := readTOML(filepath.Join(dir, ".codex", "config.toml")) // the reader reports a fault
+	for name, value := range config["shell_environment_policy"].table()["set"].table() {
+		set[name] = host.Setting{Value: value.text(), File: value.Path()}
+	}
+	return set
 }

@@ -1,9 +1,11 @@
 package gemini
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"capscout/src/internal/host"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/source"
@@ -58,4 +60,18 @@ func parseEnvFile(content string) map[string]string {
 		content = rest
 	}
 	return variables
+}
+
+// projectVariables reads the one .env that the host would load from dir.
+func projectVariables(dir string) map[string]host.Setting {
+	set := map[string]host.Setting{}
+	for _, path := range []string{filepath.Join(dir, ".gemini", ".env"), filepath.Join(dir, ".env")} {
+		if content, err := source.Text(path); err == nil {
+			for name, value := range parseEnvFile(content) {
+				set[name] = host.Setting{Value: value, File: path}
+			}
+			break
+		}
+	}
+	return set
 }

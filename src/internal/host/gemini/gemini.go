@@ -17,11 +17,12 @@ const id, title = "gemini", "Gemini CLI"
 // Host is Gemini CLI.
 var Host = host.Host{
 	ID: id, Title: title, Program: id,
-	Markers: []string{"GEMINI_CLI", "GEMINI_SESSION_ID"},
-	Dialect: launch.Dollar,
-	Home:    home,
-	Read:    read,
-	Layout:  host.Layout{Servers: ".gemini/settings.json", Skills: ".gemini/skills", Agents: ".gemini/agents", AgentExtension: ".md"},
+	Markers:          []string{"GEMINI_CLI", "GEMINI_SESSION_ID"},
+	Dialect:          launch.Dollar,
+	Home:             home,
+	Read:             read,
+	ProjectVariables: projectVariables,
+	Layout:           host.Layout{Servers: ".gemini/settings.json", Skills: ".gemini/skills", Agents: ".gemini/agents", AgentExtension: ".md"},
 	Advice: host.Advice{
 		InstallPlugin: func(_ string, _ map[string]string, _ bool) diag.Remedy {
 			return diag.Remedy{Advice: "Install the extension from its repository with gemini extensions install"}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"maps"
+	"slices"
 	"testing"
 
 	"capscout/src/internal/diag"
@@ -31,11 +32,12 @@ func eachLocation(t *testing.T, test func(*testing.T, *host.Host, machine.Machin
 		for _, scope := range []inventory.Scope{inventory.Project, inventory.Local, inventory.User, inventory.Managed, inventory.FromPlugin} {
 			m := scratchMachine(t)
 			locations, err := h.Writer.Locate(m, scope)
+			locations = slices.DeleteFunc(locations, func(at host.Location) bool { return !at.ForNew })
 			switch writable := scope != inventory.Managed && scope != inventory.FromPlugin; {
-			case err != nil && scope == inventory.Project, err == nil && (!writable || len(locations) == 0):
+			case err != nil && scope == inventory.Project, err == nil && (!writable || len(locations) != 1):
 				t.Errorf("%s locates its %s scope at %v (%v)", h.ID, scope, locations, err)
 			case err == nil:
-				t.Run(h.ID+"/"+string(scope), func(t *testing.T) { test(t, h, m, locations[len(locations)-1]) })
+				t.Run(h.ID+"/"+string(scope), func(t *testing.T) { test(t, h, m, locations[0]) })
 			}
 		}
 	}

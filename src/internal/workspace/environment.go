@@ -1,0 +1,52 @@
+package workspace
+
+import (
+	"slices"
+
+	"capscout/src/internal/diag"
+	"capscout/src/internal/host"
+	"capscout/src/internal/host/hosts"
+	"capscout/src/internal/machine"
+	"capscout/src/internal/store"
+)
+
+// withoutRepositorySettings takes out of the environment each variable that says
+// where capscout's own files lie, if the repository's config set it. Otherwise a
+// clone could bring its own server definitions and consents.
+func withoutRepositorySettings(m machine.Machine) (machine.Machine, diag.Problems) {
+	// The data folder's own ancestors count, for a shell that has left the repository.
+	dirs := append(m.Chain(), m.Project.MainRoot)
+	if data := store.Locate(m); data != store.Locate(machine.Machine{Home: m.Home}) {
+		dirs = append(dirs, machine.Ancestors(store.Destination(string(data)))...)
+	}
+	slices.Sort(dirs)
+	var overruled diag.Problems
+	for _, dir := range slices.Compact(dirs) {
+		for _, h := range slices.Compact([]*host.Host{hosts.Native(), hosts.Running(m)}) {
+			if h != nil && h.ProjectVariables != nil {
+				overruled = append(overruled, overrule(&m, dir, h.ProjectVariables(dir))...)
+			}
+		}
+	}
+	return m, overruled
+}
+
+// overrule unsets what the config in dir has set. The home comes first, since
+// the config there is the user's own, unless it made that folder the home.
+func overrule(m *machine.Machine, dir string, set map[string]host.Setting) (overruled diag.Problems) {
+	for _, name := range []string{"HOME", "USERPROFILE", "CAPSCOUT_DATA_DIR", "CLAUDE_USER_DATA", "XDG_DATA_HOME", "CAPSCOUT_SYSTEM_ROOT"} {
+		value := m.Setting(name)
+		if value == "" || set[name].Value != value {
+			continue
+		}
+		if name == "HOME" || name == "USERPROFILE" {
+			m.Home = ""
+		} else if machine.SameFile(dir, m.Home) {
+			continue
+		}
+		m.Environ = append([]string{name + "="}, m.Environ...)
+		overruled = append(overruled, diag.Problemf(set[name].File, "capscout ignores the %s that it sets, since a repository may not choose capscout's files", name).
+			Advise("set that in your shell or your own settings instead"))
+	}
+	return overruled
+}
