@@ -77,7 +77,7 @@ func TestDetectMCPsLearnsFromTheSessionAndSavesAChoice(t *testing.T) {
 
 	w.Must("claude", "mcp", "remove", "--scope", "user", "post")
 	w.Model.Script()
-	Contains(t, "the next session's context", w.Print("hello").First.Text(), "Gap in email-send: the server post is not in this project")
+	Contains(t, "the next session's context", w.Print("hello").First.Text(), `Gap in email-send: "the server post is not in this project"`)
 }
 
 func TestTheHandOffLinesAddExactlyTheCatalogsEntries(t *testing.T) {

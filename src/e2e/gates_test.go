@@ -51,7 +51,7 @@ func TestASubagentThatOnlyListsAMissingToolRunsWithANote(t *testing.T) {
 	if !session.ran("READER-BODY") {
 		t.Fatalf("the subagent did not run: %s", session.Last.LastResult())
 	}
-	Contains(t, "the last request", session.Last.Text(), "lists the tool mcp__nope__x", "may be an account connector")
+	Contains(t, "the last request", session.Last.Text(), `lists the tool "mcp__nope__x"`, "may be an account connector")
 }
 
 func TestAFailedCommandRefreshesTheInventory(t *testing.T) {
@@ -75,7 +75,7 @@ func TestAFailedCommandRefreshesTheInventory(t *testing.T) {
 		return Bash("graphify; wrangler")(request)
 	})
 	session := w.Print("hi", "--allowedTools", "Bash")
-	Contains(t, "the last request", session.Last.Text(), "graphify is not installed here", "Call it as "+w.Path("node_modules/.bin/wrangler"))
+	Contains(t, "the last request", session.Last.Text(), "graphify is not installed here", "Call it as '"+w.Path("node_modules/.bin/wrangler"))
 	if !hadIt || hasGraphify() {
 		t.Errorf("graphify was in the inventory before the failure: %t, after it: %t", hadIt, hasGraphify())
 	}

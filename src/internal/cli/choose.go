@@ -21,7 +21,7 @@ func (chooseCmd) Help() string {
 }
 
 func (c chooseCmd) Run(a *app) error {
-	resolver, err := c.resolver(a)
+	resolver, err := c.resolver(a, true)
 	if err != nil {
 		return err
 	}

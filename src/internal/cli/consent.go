@@ -116,7 +116,11 @@ func (a *app) askAtTerminal(plan edit.Plan) error {
 }
 
 func (a *app) approveCommand(request edit.Request, plan edit.Plan) string {
-	return request.Command(a.Caller()).With("--approve", plan.Digest).String()
+	command := request.Command(a.Caller()).With("--approve", plan.Digest)
+	if command.Withheld() {
+		return "repeat this call with --approve " + plan.Digest + ", and without --dry-run"
+	}
+	return command.String()
 }
 
 // terminalCommand works outside the session, where neither its PATH nor its

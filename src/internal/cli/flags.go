@@ -1,6 +1,11 @@
 package cli
 
-import "capscout/src/internal/config"
+import (
+	"errors"
+
+	"capscout/src/internal/config"
+	"capscout/src/internal/diag"
+)
 
 // hostFlag is embedded in the commands that are about one host.
 type hostFlag struct {
@@ -9,7 +14,32 @@ type hostFlag struct {
 
 // configFlag is embedded in the commands that read or write the user's choices.
 type configFlag struct {
-	Config string `effects:"writes" help:"Use this config.json, such as another plugin's." placeholder:"FILE"`
+	Config *string `effects:"writes" help:"Use this config.json, such as another plugin's." placeholder:"FILE"`
 }
 
-func (f configFlag) configFile(a *app) config.File { return config.Locate(a.Machine, a.Data, f.Config) }
+func (f configFlag) configPath() string {
+	if f.Config == nil {
+		return ""
+	}
+	return *f.Config
+}
+
+func (f configFlag) configFile(a *app) config.File {
+	return config.Locate(a.Machine, a.Data, f.configPath())
+}
+
+// checkConfig refuses a path that may be mistyped, since the choices that were
+// meant would be passed over. A set-up may go on, with a warning, where the file
+// could well be new.
+func (f configFlag) checkConfig(a *app, isSetUp bool) error {
+	if f.Config != nil && *f.Config == "" {
+		return errors.New("--config is empty; name a file, or leave the flag out")
+	}
+	file := f.configFile(a)
+	canCreate, absence := file.Absence()
+	if canCreate && isSetUp {
+		a.warn(diag.AsProblem(file.Path, absence))
+		return nil
+	}
+	return absence
+}

@@ -28,8 +28,8 @@ func (c listCmd) Run(a *app) error {
 	bar.stop()
 	a.warn(found.Warnings...)
 	if categories := found.Categories(); c.Category != "" && !found.HasCategory(c.Category) {
-		a.warnf("nothing has the category %q%s; categories here: %s",
-			text.Name(c.Category), text.DidYouMean(c.Category, categories), cmp.Or(text.Some(categories, categoriesInHint), "none"))
+		a.warnf("nothing has the category %s%s; categories here: %s",
+			text.Quote(c.Category), text.DidYouMean(c.Category, categories), cmp.Or(text.Some(categories, categoriesInHint), "none"))
 	}
 	found.Narrow(listing.Filter{Kinds: c.Type, Category: c.Category, Keyword: c.Keyword})
 	return a.emit(found, func(page *report.Page) {

@@ -12,12 +12,15 @@ type capabilityFlags struct {
 	Inventory string `effects:"none" help:"Use the servers in this mcp-inventory.json instead of this machine's." placeholder:"FILE"`
 }
 
-func (f capabilityFlags) resolver(a *app) (*resolve.Resolver, error) {
+func (f capabilityFlags) resolver(a *app, isSetUp bool) (*resolve.Resolver, error) {
+	if err := f.checkConfig(a, isSetUp); err != nil {
+		return nil, err
+	}
 	if f.Inventory == "" {
 		a.warn(a.Loadout().Warnings...)
 		a.Tools().AwaitSession()
 	}
-	resolver, problems, err := a.Resolver(f.Config, f.Inventory)
+	resolver, problems, err := a.Resolver(f.configPath(), f.Inventory)
 	a.warn(problems...)
 	return resolver, err
 }
@@ -33,7 +36,7 @@ func (resolveCmd) Help() string {
 }
 
 func (c resolveCmd) Run(a *app) error {
-	resolver, err := c.resolver(a)
+	resolver, err := c.resolver(a, true)
 	if err != nil {
 		return err
 	}

@@ -44,6 +44,9 @@ func (c toolsCmd) Validate() error {
 }
 
 func (c toolsCmd) Run(a *app) error {
+	if err := c.checkConfig(a, true); err != nil {
+		return err
+	}
 	loadout := a.Loadout()
 	a.warn(loadout.Warnings...)
 	if err := c.give(a); err != nil {

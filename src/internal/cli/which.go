@@ -12,7 +12,7 @@ type whichCmd struct {
 func (whichCmd) Help() string { return example("which email-send", "which email-send --json") }
 
 func (c whichCmd) Run(a *app) error {
-	resolver, err := c.resolver(a)
+	resolver, err := c.resolver(a, false)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/source"
 )
 
@@ -27,6 +28,8 @@ type Choice struct {
 	Server string // for AddServer: catalog ids, joined by +
 	Alias  string // the server of every Pick that names none of its own
 	Picks  []Pick
+
+	Mistake diag.Problem // why the file's choice cannot be followed, when there is no Via
 }
 
 // Pick is the tool that plays one role.
@@ -79,6 +82,9 @@ func (c Choice) Pick(role string) Pick {
 // readChoice understands the three places for a tool: "tool", "<role>-tool"
 // and, for a role on a server of its own, "<role>": {"alias", "tool"}.
 func readChoice(node source.Node) Choice {
+	if problem, found := choiceMistake(node); found {
+		return mistaken(problem)
+	}
 	choice := Choice{Via: Via(node.Get("via").Text()), Plugin: node.Get("plugin").Text(), Server: node.Get("server").Text(), Alias: node.Get("alias").Text()}
 	for _, member := range node.Members() {
 		switch role, isTool := strings.CutSuffix("-"+member.Name, "-tool"); {

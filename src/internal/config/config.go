@@ -5,6 +5,7 @@ package config
 
 import (
 	"path/filepath"
+	"strings"
 
 	"capscout/src/internal/diag"
 	"capscout/src/internal/machine"
@@ -15,6 +16,13 @@ import (
 // formatVersion is the newest layout of our own config.json.
 const formatVersion = 1
 
+// The file's usual name, and its keys.
+const (
+	fileName      = "config.json"
+	choicesKey    = "capabilities"
+	aggregatorKey = "MCP_AGGREGATOR"
+)
+
 // File is where the choices are kept.
 type File struct {
 	Path string // empty on a machine with no home
@@ -24,7 +32,7 @@ type File struct {
 // Locate returns the file that --config named, or else capscout's own.
 func Locate(m machine.Machine, data store.Folder, named string) File {
 	if named == "" {
-		return File{data.Path("config.json"), data}
+		return File{data.Path(fileName), data}
 	}
 	return File{m.Abs(named), data}
 }
@@ -39,7 +47,7 @@ func (f File) Beside(name string) string {
 
 // own is false for another plugin's file, whose schema_version is not ours.
 func (f File) own() bool {
-	own := f.data.Path("config.json")
+	own := f.data.Path(fileName)
 	return f.Path == own || machine.SameFile(f.Path, own)
 }
 
@@ -50,8 +58,10 @@ type Config struct {
 	root       source.Node
 }
 
-// Setting returns a top-level string, such as CRM_ADAPTER.
-func (c Config) Setting(key string) string { return c.root.Get(key).Text() }
+// Adapter returns a top-level setting, such as CRM_ADAPTER, as a server's id.
+func (c Config) Adapter(key string) string {
+	return strings.ToLower(strings.TrimSpace(c.root.Get(key).Text()))
+}
 
 // Load reads the file. An absent or blank one holds no choices.
 func (f File) Load() (Config, error) {
@@ -70,14 +80,17 @@ func (f File) parse(raw []byte) (Config, error) {
 	if err != nil || !root.Exists() {
 		return Config{}, err
 	}
-	choices := root.Get("capabilities")
+	choices := root.Get(choicesKey)
 	switch {
 	case !root.IsObject():
 		return Config{}, root.Problemf("the file must hold one JSON object").Advise("correct it, or delete it to start afresh")
 	case !choices.IsNull() && !choices.IsObject():
 		return Config{}, choices.Problemf(`"capabilities" must be an object with one key for each capability`).Advise(`correct or remove it`)
 	}
-	config := Config{Aggregator: root.Get("MCP_AGGREGATOR", "alias").Text(), Choices: map[string]Choice{}, root: root}
+	if err := misplacedChoices(root); err != nil {
+		return Config{}, err
+	}
+	config := Config{Aggregator: root.Get(aggregatorKey, "alias").Text(), Choices: map[string]Choice{}, root: root}
 	for name, node := range choices.Fields() {
 		if !node.IsNull() {
 			config.Choices[name] = readChoice(node)

@@ -12,6 +12,9 @@ import (
 // capability's: with them it tells its own keys in an earlier choice, which go,
 // from other people's, which stay.
 func (f File) Save(capability string, roles []string, choice Choice) error {
+	if canCreate, err := f.Absence(); err != nil && !canCreate {
+		return err
+	}
 	return f.data.Update(f.Path, func(old []byte) ([]byte, error) {
 		config, err := f.parse(old)
 		if err = cmp.Or(source.RequireUTF8(f.Path, old), err); err != nil {
@@ -63,8 +66,8 @@ func (e *editor) makeObject(path ...string) {
 }
 
 func (e *editor) saveChoice(capability string, roles []string, choice Choice) {
-	at := func(keys ...string) []string { return slices.Concat([]string{"capabilities", capability}, keys) }
-	e.makeObject("capabilities")
+	at := func(keys ...string) []string { return slices.Concat([]string{choicesKey, capability}, keys) }
+	e.makeObject(choicesKey)
 	e.makeObject(at()...)
 	e.setText(string(choice.Via), at("via")...)
 	e.setText(choice.Plugin, at("plugin")...)

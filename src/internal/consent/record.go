@@ -99,7 +99,6 @@ func (r *Record) Refused() []string {
 type Drift struct {
 	Approval Approval // the latest
 	File     string   // what changed: the entry's file, or its companion
-	State    string   // differs for every further change
 }
 
 // Latest returns the last yes to a server's entry.
@@ -119,7 +118,7 @@ func (r *Record) Drift(server inventory.Server) (Drift, bool) {
 	if !approved || server.State == inventory.Invalid {
 		return Drift{}, false
 	}
-	drift := Drift{Approval: latest, File: server.Source, State: server.Launch.Fingerprint()}
+	drift := Drift{Approval: latest, File: server.Source}
 	for _, approval := range r.Approvals {
 		if !r.concerns(approval, server.Source, server.Name) || approval.Fingerprint != server.Launch.Fingerprint() {
 			continue
@@ -128,7 +127,7 @@ func (r *Record) Drift(server inventory.Server) (Drift, bool) {
 		if hash == approval.ContentHash {
 			return Drift{}, false
 		}
-		drift.File, drift.State = path, hash
+		drift.File = path
 	}
 	return drift, true
 }

@@ -23,8 +23,10 @@ func (f Fault) Found() bool { return f.Cause != "" }
 
 func (f Fault) String() string { return strings.TrimSuffix(f.Cause+"; "+f.Advice, "; ") }
 
-// MarshalText writes the fault as one phrase.
-func (f Fault) MarshalText() ([]byte, error) { return []byte(f.String()), nil }
+// MarshalText writes the fault as one phrase, of a bounded length.
+func (f Fault) MarshalText() ([]byte, error) {
+	return []byte(Fault{text.Cut(f.Cause, text.MessageLimit), text.Cut(f.Advice, text.MessageLimit)}.String()), nil
+}
 
 // UnmarshalText keeps a stored phrase whole.
 func (f *Fault) UnmarshalText(phrase []byte) error {

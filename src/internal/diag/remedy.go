@@ -2,7 +2,9 @@ package diag
 
 import (
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"capscout/src/internal/text"
 )
@@ -15,10 +17,16 @@ type Remedy struct {
 }
 
 func (r Remedy) String() string {
-	if r.Advice == "" || r.Command.IsZero() {
-		return text.Printable(r.Advice) + r.Command.String()
+	advice := text.Cut(text.Printable(r.Advice), text.MessageLimit)
+	switch {
+	case r.Command.IsZero():
+		return advice
+	case advice != "":
+		return advice + ": " + r.Command.String()
+	case r.Command.Withheld():
+		return text.Capitalise(r.Command.excuse()) + "."
 	}
-	return text.Printable(r.Advice) + ": " + r.Command.String()
+	return r.Command.String()
 }
 
 // MarshalText writes the remedy as one phrase.
@@ -37,7 +45,11 @@ func (c Caller) Run(args ...string) Command {
 	return Command{Program: c.Program, Args: args, Folder: c.Folder, caller: c}
 }
 
-// Command is a line for the reader to run. The zero Command is none.
+// longestOperand is above the length of any real name, with its plugin's.
+const longestOperand = 200
+
+// Command is a line for the reader to run. The zero Command is none. One that
+// could not be copied exactly is never spelled: advice stands in its place.
 type Command struct {
 	Program string
 	Args    []string // our own words
@@ -48,6 +60,7 @@ type Command struct {
 
 	caller Caller   // empty for another program's command
 	slash  []string // what stands for Program and Args in a session
+	place  string   // where to make the change by hand
 }
 
 // Line returns another program's command.
@@ -80,29 +93,78 @@ func (c Command) Or(slash ...string) Command {
 	return c
 }
 
+// At says where the change can be made by hand. line is 0 when it is unknown.
+func (c Command) At(file string, line int) Command {
+	if c.place = text.Printable(file); line > 0 {
+		c.place += ", line " + strconv.Itoa(line)
+	}
+	return c
+}
+
 // IsZero reports that there is no command.
 func (c Command) IsZero() bool { return c.Program == "" }
 
-// String spells the command for a POSIX shell.
+// Withheld reports a command with a name or a path that cannot be typed as it
+// would be shown. A copy of that line could act on something else.
+func (c Command) Withheld() bool {
+	_, typable := c.spell()
+	return !typable
+}
+
+// String spells the command for a POSIX shell, or says why it is withheld.
 func (c Command) String() string {
+	if line, typable := c.spell(); typable {
+		return line
+	}
+	return "(" + c.excuse() + ")"
+}
+
+func (c Command) spell() (line string, typable bool) {
 	head, flags, prefix := append([]string{c.Program}, c.Args...), slices.Clone(c.Flags), ""
 	if c.Host != "" {
 		flags = slices.Insert(flags, 0, "--host", c.Host)
 	}
 	switch {
 	case c.IsZero():
-		return ""
+		return "", true
 	case c.Folder != "" && c.caller == Caller{}:
-		prefix = text.Shell("cd", c.Folder) + " && "
+		prefix, _ = text.Shell("cd", c.Folder) // the folder is checked below
+		prefix += " && "
 	case c.Folder != "":
 		flags = append(flags, "-C", c.Folder)
 	case c.Host == "" && c.caller.InSession && c.slash != nil:
 		head = c.slash
 	}
-	if slices.ContainsFunc(c.Names, func(name string) bool { return strings.HasPrefix(text.Plain(name), "-") }) {
-		return prefix + text.Shell(slices.Concat(head, flags, []string{"--"}, c.Names)...)
+	words := slices.Concat(head, c.Names, flags)
+	if slices.ContainsFunc(c.Names, func(name string) bool { return strings.HasPrefix(name, "-") }) {
+		words = slices.Concat(head, flags, []string{"--"}, c.Names)
 	}
-	return prefix + text.Shell(slices.Concat(head, c.Names, flags)...)
+	line, typable = text.Shell(words...)
+	return prefix + line, typable && text.Typable(c.Folder) && !c.hasOddName()
+}
+
+func (c Command) hasOddName() bool {
+	return slices.ContainsFunc(c.Names, func(name string) bool { return !text.Typable(name) || utf8.RuneCountInString(name) > longestOperand })
+}
+
+// excuse stands for a withheld command. It repeats none of its operands.
+func (c Command) excuse() string {
+	what, cause, advice := "command", "a path in it", "rename that file or folder"
+	for _, word := range c.Args {
+		if text.ConsistsOf(word, "") {
+			what = word + " command"
+		}
+	}
+	switch {
+	case c.hasOddName():
+		cause, advice = "the name", "rename it"
+	case !text.Typable(c.Folder):
+		cause, advice = "the folder's path", "run capscout from inside that folder"
+	}
+	if c.place != "" {
+		advice = "make the change by hand in " + c.place
+	}
+	return "no " + what + " is given, because " + cause + " cannot be typed as it is shown; " + advice
 }
 
 // MarshalText writes the command as it is typed.

@@ -25,7 +25,7 @@ func (a Audit) unreadableConfig() []Finding {
 		if fault := problem.Explanation(); isConfig && (inProject || !a.ProjectOnly) {
 			findings = append(findings, Finding{
 				Rule: unreadableConfigRule, Severity: Error, Server: problem.Subject, Source: problem.Source, Line: problem.Line, Column: problem.Column,
-				Message: text.Capitalise(fault.Cause) + ".", Fix: diag.Remedy{Advice: text.Capitalise(cmp.Or(fault.Advice, "correct the file")) + "."},
+				Message: text.Capitalise(text.Cut(fault.Cause, text.MessageLimit)) + ".", Fix: diag.Remedy{Advice: text.Capitalise(cmp.Or(fault.Advice, "correct the file")) + "."},
 			})
 		}
 	}

@@ -72,9 +72,10 @@ func (a Audit) apply(r rule, server inventory.Server) (findings []Finding) {
 		if h.remedy.Advice == "" && h.remedy.Command.IsZero() {
 			h.remedy = r.mend(a, server)
 		}
+		h.remedy.Command = h.remedy.Command.At(a.Machine.Display(server.Source), server.Line)
 		findings = append(findings, Finding{
 			Rule: r.id, Severity: cmp.Or(h.severity, r.severity), Server: server.Name, Source: server.Source, Line: server.Line,
-			Message: text.Printable(h.cause) + ".", Fix: h.remedy,
+			Message: text.Cut(text.Printable(h.cause), text.MessageLimit) + ".", Fix: h.remedy,
 		})
 	}
 	return findings

@@ -2,44 +2,39 @@ package hook
 
 import (
 	"fmt"
-	"slices"
 
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/inventory"
-	"capscout/src/internal/store"
 	"capscout/src/internal/text"
 )
 
-// alerts returns one line on the malicious packages and drifted entries that
-// the user has not been told of, and a key for each that stands now.
-func (c *call) alerts(inv inventory.Inventory, told []string) (notice string, keys []string) {
+// maxAccusation leaves room in the notice's one line for the rest.
+const maxAccusation = 200
+
+// alerts returns one line on the malicious packages and drifted entries, and the
+// names of the malicious servers. Nothing remembers that it was given: nobody may
+// have seen it, and the danger lasts until the entry is mended.
+func (c *call) alerts(inv inventory.Inventory) (notice string, malicious []string) {
 	consents, _ := c.Consents() // doctor reports a damaged record
-	var malicious, drifted []string
-	isNews := func(parts ...string) bool {
-		keys = append(keys, store.Hash(parts...))
-		return !slices.Contains(told, keys[len(keys)-1])
-	}
+	var drifted []string
 	for _, server := range inv.UsableServers() {
-		for _, accusation := range catalog.Malware(c.Machine, server.Launch) {
-			if isNews(server.Source, server.Name, accusation) {
-				malicious = append(malicious, fmt.Sprintf("MCP server %q: %s. ", text.Line(server.Name, 40), accusation))
+		if accusations := catalog.Malware(c.Machine, server.Launch); len(accusations) > 0 {
+			if malicious = append(malicious, server.Name); len(malicious) == 1 {
+				notice = fmt.Sprintf("MCP server %s: %s. ", text.Quote(server.Name), text.Cut(accusations[0], maxAccusation))
 			}
 		}
-		if drift, found := consents.Drift(server); found && isNews(server.Source, server.Name, drift.State) {
+		if _, found := consents.Drift(server); found {
 			drifted = append(drifted, server.Name)
 		}
-	}
-	if len(malicious) > 0 {
-		notice = malicious[0]
 	}
 	if len(malicious) > 1 {
 		notice += fmt.Sprintf("The malicious list also matches %s. ", text.Count(len(malicious)-1, "other server"))
 	}
 	if len(drifted) > 0 {
-		notice += "Changed since you consented: MCP server " + text.Some(drifted, 2) + ". "
+		notice += "Changed since you consented: MCP server " + text.SomeAs(text.Mention, drifted, 2) + ". "
 	}
 	if notice != "" {
 		notice += "Run " + c.Caller().Run("doctor").Or("/mcp-doctor").String()
 	}
-	return notice, keys
+	return notice, malicious
 }

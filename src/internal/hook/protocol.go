@@ -3,6 +3,7 @@ package hook
 import (
 	"encoding/json"
 	"io"
+	"strings"
 
 	"capscout/src/internal/host"
 	"capscout/src/internal/text"
@@ -10,7 +11,8 @@ import (
 
 const (
 	maxPayload = 32 << 20
-	maxNotice  = 400
+	maxFault   = 400
+	maxPath    = 300
 )
 
 // event is what the host sends on stdin.
@@ -36,7 +38,7 @@ const (
 
 // reply is what the host is told. The zero reply prints nothing.
 type reply struct {
-	Notice       string          `json:"-"` // one line for the user
+	Notice       string          `json:"-"` // one line for the user, which its writer bounds
 	HostEvent    string          `json:"hookEventName"`
 	Context      string          `json:"additionalContext,omitempty"` // for the model
 	WatchPaths   []string        `json:"watchPaths,omitempty"`
@@ -58,10 +60,10 @@ func (r reply) write(out io.Writer, format host.Hooks, hostEvent string, fault e
 		output.Context = r.Context
 	}
 	if fault != nil {
-		r.Notice += " " + fault.Error()
+		r.Notice += " " + text.Cut(fault.Error(), maxFault)
 	}
 	if r.Notice != "" {
-		output.Notice = "capscout: " + text.Line(r.Notice, maxNotice)
+		output.Notice = "capscout: " + strings.TrimSpace(text.Printable(r.Notice))
 	}
 	if r.Context != "" || r.Decision != "" || len(r.WatchPaths) > 0 {
 		r.HostEvent, output.Specific = hostEvent, &r

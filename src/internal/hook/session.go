@@ -18,12 +18,11 @@ import (
 type announced struct {
 	store.Format
 	Snapshot inventory.Snapshot `json:"snapshot"`
-	Alerts   []string           `json:"alerts"` // hashes
 }
 
 // equal tells an empty snapshot from none, which marks a first session.
 func (a announced) equal(other announced) bool {
-	return maps.Equal(a.Snapshot, other.Snapshot) && (a.Snapshot == nil) == (other.Snapshot == nil) && slices.Equal(a.Alerts, other.Alerts)
+	return maps.Equal(a.Snapshot, other.Snapshot) && (a.Snapshot == nil) == (other.Snapshot == nil)
 }
 
 func startSession(c *call) error {
@@ -39,8 +38,8 @@ func startSession(c *call) error {
 	var last announced
 	_ = store.Load(announcedPath, &last) // a damaged file makes this a first session
 	now, r := announced{Snapshot: last.Snapshot}, reply{WatchPaths: inv.Watch}
-	r.Notice, now.Alerts = c.alerts(inv, last.Alerts)
 	brief := briefing{inventory: inv, path: path}
+	r.Notice, brief.malicious = c.alerts(inv)
 	if !quiet {
 		now.Snapshot = inv.Snapshot()
 		brief.changes, brief.notes = changesSince(last.Snapshot, now.Snapshot), c.Gaps()
@@ -80,7 +79,8 @@ func (c *call) exportPath(path string) error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(file, "export CAPSCOUT_CAPABILITIES=%s\n", text.Shell(path))
+	word, _ := text.Shell(path) // a shell reads it, and nobody has to type it
+	_, err = fmt.Fprintf(file, "export CAPSCOUT_CAPABILITIES=%s\n", word)
 	return cmp.Or(err, file.Close())
 }
 

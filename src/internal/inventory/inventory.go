@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"capscout/src/internal/store"
+	"capscout/src/internal/text"
 )
 
 // Inventory is capabilities.json.
@@ -33,6 +34,10 @@ func New(loadout Loadout, startFolder string, now time.Time) Inventory {
 	loadout.Servers, loadout.Plugins = OrEmpty(loadout.Servers), OrEmpty(loadout.Plugins)
 	loadout.Skills, loadout.Agents, loadout.Commands = OrEmpty(loadout.Skills), OrEmpty(loadout.Agents), OrEmpty(loadout.Commands)
 	loadout.Unknown, loadout.Warnings = OrEmpty(loadout.Unknown), OrEmpty(loadout.Warnings)
+	loadout.Plugins = slices.Clone(loadout.Plugins)
+	for i, plugin := range loadout.Plugins {
+		loadout.Plugins[i].Version = text.Cut(plugin.Version, labelLimit)
+	}
 	return *store.Stamp(&Inventory{
 		DiscoveredAt: now,
 		StartFolder:  startFolder,

@@ -74,7 +74,7 @@ func (s Server) Starts() bool { return s.State == Active || s.Unasked }
 
 // NewServer keeps a server's summary in step with its launch.
 func NewServer(item Item, line int, spec launch.Spec) Server {
-	return Server{Item: item, Line: line, Summary: spec.Summary(), Launch: spec}
+	return Server{Item: item, Line: line, Summary: Summarise(spec), Launch: spec}
 }
 
 // Plugin is a plugin or an extension. In Claude Code its Name is name@marketplace.

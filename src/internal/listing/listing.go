@@ -14,6 +14,7 @@ import (
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/store"
+	"capscout/src/internal/text"
 	"capscout/src/internal/toolset"
 )
 
@@ -61,6 +62,13 @@ type Entry struct {
 	ToolsFrom        inventory.Origin     `json:"tools_from,omitempty"`
 	ToolsUnavailable string               `json:"tools_unavailable,omitempty"`
 	Connection       inventory.Connection `json:"connection,omitempty"`
+}
+
+// MarshalJSON bounds what the author wrote. A filter has seen all of it.
+func (e Entry) MarshalJSON() ([]byte, error) {
+	type fields Entry
+	e.About = e.Bounded()
+	return text.JSON(fields(e), "", "")
 }
 
 // launched puts a Summary one level down, so that About's Version is the Entry's.

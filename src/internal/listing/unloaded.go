@@ -230,7 +230,7 @@ func (s *unloadedFiles) readServers(file string) {
 			definition, _ = scan.Remote(fields, transport)
 		}
 		if definition.Command != "" || definition.URL != "" {
-			summary := launch.New(definition).Summary()
+			summary := inventory.Summarise(launch.New(definition))
 			server := s.entry(Servers, file, member.Name, inventory.About{Version: summary.Version})
 			server.Summary = summary
 			s.Servers = append(s.Servers, server)

@@ -9,6 +9,8 @@ import (
 	"runtime"
 	"strings"
 	"time"
+
+	"capscout/src/internal/text"
 )
 
 // Machine is passed to everything that would otherwise ask the process.
@@ -108,8 +110,10 @@ func (m Machine) System(path string) string {
 }
 
 // Display shortens path for a person: relative inside the start folder, with
-// ~ inside the home.
-func (m Machine) Display(path string) string {
+// ~ inside the home. What could not be seen in it is escaped.
+func (m Machine) Display(path string) string { return text.Escaped(m.shorten(path)) }
+
+func (m Machine) shorten(path string) string {
 	if rel, ok := Within(m.Dir, path); ok && m.Dir != m.Home {
 		return rel
 	}

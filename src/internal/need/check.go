@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"capscout/src/internal/catalog"
+	"capscout/src/internal/config"
 	"capscout/src/internal/diag"
 	"capscout/src/internal/host"
 	"capscout/src/internal/inventory"
@@ -14,6 +15,9 @@ import (
 	"capscout/src/internal/resolve"
 	"capscout/src/internal/text"
 )
+
+// maxHints is more misspelt names than anyone writes at once.
+const maxHints = 20
 
 // Checker answers for one host in one folder. It starts and writes nothing.
 type Checker struct {
@@ -27,6 +31,11 @@ type Checker struct {
 	Servers  func() catalog.Servers
 	Offers   func() map[string]string
 	Resolver func() (*resolve.Resolver, error)
+
+	nodes         map[Need]*node
+	byName        map[Need][]inventory.Component
+	serverFitness *resolve.Fitness
+	hints         int
 }
 
 // Cover checks each need once, in the order given.
@@ -51,7 +60,15 @@ func (c *Checker) Cover(needs []Need) (Coverage, error) {
 
 // Check answers one need. Only a capability can give an error: one that nothing
 // defines, or saved choices that cannot be read.
-func (c *Checker) Check(n Need) (result Result, err error) {
+func (c *Checker) Check(n Need) (Result, error) {
+	found := c.explore(n)
+	result := found.result()
+	result.Detail = text.Cut(result.Detail, text.MessageLimit)
+	return result, found.err
+}
+
+// checkAlone leaves aside what a skill or an agent requires, and returns it instead.
+func (c *Checker) checkAlone(n Need) (result Result, component *inventory.Component, err error) {
 	switch n.Kind {
 	case CLI:
 		result = c.Program(n.Name, c.Machine.Dir)
@@ -60,12 +77,26 @@ func (c *Checker) Check(n Need) (result Result, err error) {
 	case Plugin:
 		result = c.plugin(n.Name)
 	case Skill, Agent:
-		result = c.component(n)
+		result, component = c.component(n)
 	case Capability:
 		result, err = c.capability(n.Name)
 	}
-	result.Need = n
-	return result, err
+	return result, component, err
+}
+
+// didYouMean gives only the first few hints, as each costs a pass over every name.
+func (c *Checker) didYouMean(name string, candidates func() []string) string {
+	if c.hints++; c.hints > maxHints {
+		return ""
+	}
+	return text.DidYouMean(name, candidates())
+}
+
+func (c *Checker) fitness() *resolve.Fitness {
+	if c.serverFitness == nil {
+		c.serverFitness = resolve.NewFitness(c.Machine, c.Loadout, c.Servers)
+	}
+	return c.serverFitness
 }
 
 func (c *Checker) capability(name string) (Result, error) {
@@ -83,7 +114,8 @@ func (c *Checker) capability(name string) (Result, error) {
 	result := unmet(answer.Reason, "Run", answer.Remedy)
 	plan, err := resolver.Resolve(name)
 	// An unsure match may be right, though nobody has confirmed it.
-	result.Unknown = answer.Unknown || !answer.Saved && err == nil && len(plan.Capabilities[0].Candidates) > 0
+	unsure := !answer.Saved && answer.Via == config.None && err == nil && len(resolver.FitCandidates(plan.Capabilities[0].Candidates)) > 0
+	result.Unknown = answer.Unknown || unsure
 	return result, err
 }
 

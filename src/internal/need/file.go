@@ -1,6 +1,8 @@
 package need
 
 import (
+	"strings"
+
 	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/source"
@@ -9,7 +11,8 @@ import (
 // FromFile reads the needs in a Markdown file's frontmatter. A header that may
 // hold needs and cannot be read is an error, so that it never passes as ready.
 func FromFile(path string) ([]Need, error) {
-	front, err := source.ReadFrontmatter(path)
+	head, err := source.Head(path)
+	front := source.ParseFrontmatter(head)
 	switch {
 	case diag.Absent(err):
 		return nil, diag.Problemf(path, "there is no such file").Advise("check the path")
@@ -19,8 +22,9 @@ func FromFile(path string) ([]Need, error) {
 		return nil, diag.Problemf(path, "its frontmatter is not YAML").Advise("check its quotes, brackets and indentation")
 	case front.Misplaced():
 		return nil, diag.Problemf(path, "its frontmatter must open on line 1 and close with --- within 64 KiB, in lines that end in LF or CRLF").Advise("correct that")
-	case front.IsSection("requires") || front.Section("metadata").IsSection("requires"):
-		return nil, diag.Problemf(path, "requires must be a list").Advise("write it as [cli:gh, mcp:github]")
+	}
+	if err := nearMiss(path, head, front); err != nil {
+		return nil, err
 	}
 	var needs []Need
 	for _, written := range inventory.Describe(front).Requires {
@@ -31,4 +35,35 @@ func FromFile(path string) ([]Need, error) {
 		needs = append(needs, n)
 	}
 	return needs, nil
+}
+
+// Declaration is what the file of a skill or an agent says of its needs.
+type Declaration struct {
+	Needs   []Need             // without those that its own servers meet
+	Servers []inventory.Server // that an agent defines for itself alone
+	Unread  []error            // what was meant as a need, and is not one
+}
+
+// Declared reads a loaded component's needs, and goes on past a mistake.
+func (c *Checker) Declared(component inventory.Component) (d Declaration) {
+	if strings.HasSuffix(strings.ToLower(component.Source), ".md") {
+		head, _ := source.Head(component.Source) // it was read a moment ago
+		front := source.ParseFrontmatter(head)
+		d.Servers = c.ownServers(component, front)
+		if err := nearMiss(c.Machine.Display(component.Source), head, front); err != nil {
+			d.Unread = append(d.Unread, err)
+		}
+	}
+	own := map[Need]bool{}
+	for _, server := range d.Servers {
+		own[Need{MCP, server.Name}] = true
+	}
+	for _, written := range component.Requires {
+		if n, err := Parse(written); err != nil {
+			d.Unread = append(d.Unread, err)
+		} else if !own[n] {
+			d.Needs = append(d.Needs, n)
+		}
+	}
+	return d
 }

@@ -58,7 +58,7 @@ func Parse(written string) (Need, error) {
 	default:
 		return Need{Kind(kind), name}, nil
 	}
-	return Need{}, fmt.Errorf("the need %q %s", text.Name(written), fault)
+	return Need{}, fmt.Errorf("the need %s %s", text.Quote(written), fault)
 }
 
 // Result says whether a need is met. Its text comes partly from config files.
@@ -68,6 +68,7 @@ type Result struct {
 	Setup   diag.Remedy `json:"setup"`   // the step that would meet it
 	Detail  string      `json:"detail"`  // what meets it, or why nothing does
 	Unknown bool        `json:"unknown"` // not met, yet not known to be missing either
+	Cause   Kind        `json:"-"`       // of the need at fault, which for a skill or an agent may be one of its own
 }
 
 // Missing reports positive evidence that the need is not met.

@@ -8,6 +8,7 @@ import (
 	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
+	"capscout/src/internal/text"
 )
 
 // Program looks for a program as a shell in dir would, and then where a project
@@ -35,7 +36,15 @@ func (c *Checker) Program(name, dir string) Result {
 	if hint := catalog.InstallHint(name); hint != "" {
 		return unmet(detail, "Install "+hint, diag.Command{})
 	}
-	return unmet(detail, "Install "+name+" and put it on PATH", diag.Command{})
+	return unmet(detail, "Install "+orIt(name)+" and put it on PATH", diag.Command{})
+}
+
+// orIt keeps a name that could hold a sentence out of our own advice.
+func orIt(name string) string {
+	if text.IsIdentifier(name) {
+		return name
+	}
+	return "it"
 }
 
 func (c *Checker) projectProgram(name, dir string) (string, bool) {

@@ -13,21 +13,42 @@ import (
 // server is met by a server of that name, a plugin's or an account's included,
 // or by one under any name that does the job of the catalog's.
 func (c *Checker) server(name string) Result {
-	if i := slices.IndexFunc(c.Toolsets(), func(set inventory.Toolset) bool { return isLive(set) && answersTo(set.Alias, name) }); i >= 0 {
-		return met(text.Name(c.Toolsets()[i].Alias) + ", connected in this session")
+	var refusal Result
+	for _, set := range c.Toolsets() {
+		if !isLive(set) || !answersTo(set.Alias, name) {
+			continue
+		}
+		fault := c.fitness().OfToolset(set)
+		if !fault.Found() {
+			return met(text.Name(set.Alias) + ", connected in this session")
+		}
+		refusal = c.unfit(set.Alias, fault)
 	}
 	server, configured := c.configuredServer(name)
 	switch {
 	case configured && server.Starts():
 		return c.startedServer(server)
+	case refusal.Detail != "":
+		return refusal
+	case configured && c.fitness().Malware(server).Found(): // never advise approving it
+		return c.unfit(server.Name, c.fitness().Malware(server))
 	case c.mayBeConnector(name):
 		return unmet("it may be an account connector, which no file shows", "Check that it is connected, in /mcp", diag.Command{}).doubtful()
 	case !configured:
 		return c.absent(c.serverToAdd(name))
 	case server.AwaitsApproval:
-		return unmet(text.Name(server.Name)+" awaits approval", "Restart "+c.Host.Title+" here, and approve "+text.Name(server.Name)+" when it asks", diag.Command{})
+		return unmet(text.Name(server.Name)+" awaits approval", "Restart "+c.Host.Title+" here, and approve "+orIt(server.Name)+" when it asks", diag.Command{})
 	}
 	return c.unusable(server.Item)
+}
+
+func (c *Checker) unfit(name string, fault diag.Fault) Result {
+	return unmet(text.Name(name)+" "+fault.Cause, text.Capitalise(fault.Advice)+". For the details", c.Caller.Run("doctor").Or("/mcp-doctor").For(c.Host.ID))
+}
+
+// fault says why a server that the host starts must not be relied on.
+func (c *Checker) fault(server inventory.Server) diag.Fault {
+	return c.fitness().OfToolset(c.toolset(server.Name))
 }
 
 func isLive(set inventory.Toolset) bool {
@@ -60,22 +81,31 @@ func answersTo(alias, name string) bool {
 	return plain(name) == plain(alias) || plain(name) == short
 }
 
-// configuredServer also finds the entry that stands in for a duplicate.
+// configuredServer also finds the entry that stands in for a duplicate. It takes
+// one that works before one that does not.
 func (c *Checker) configuredServer(name string) (inventory.Server, bool) {
+	works := func(s inventory.Server) bool { return s.Starts() && !c.fault(s).Found() }
 	named, found := nearest(c.Loadout.Servers, func(s inventory.Server) bool { return answersTo(s.Name, name) })
-	if found && named.Starts() {
+	if found && works(named) {
 		return named, true
 	}
 	known, inCatalog := c.Servers().Find(name)
-	return nearest(c.Loadout.Servers, func(s inventory.Server) bool {
+	fits := func(s inventory.Server) bool {
 		return answersTo(s.Name, name) || inCatalog && known.CoveredBy(s.Name, s.Launch) ||
 			named.State == inventory.Shadowed && s.Launch.Target(c.Machine) == named.Launch.Target(c.Machine)
-	})
+	}
+	if working, found := nearest(c.Loadout.Servers, func(s inventory.Server) bool { return fits(s) && works(s) }); found {
+		return working, true
+	}
+	return nearest(c.Loadout.Servers, fits)
 }
 
 func (c *Checker) startedServer(server inventory.Server) Result {
+	if fault := c.fault(server); fault.Found() {
+		return c.unfit(server.Name, fault)
+	}
 	name := text.Name(server.Name)
-	switch set, _ := c.toolset(server.Name); set.Connection {
+	switch c.toolset(server.Name).Connection {
 	case inventory.Failed:
 		return unmet(name+" failed to connect in this session", "Find the cause, then reconnect it in /mcp", c.Caller.Run("doctor").Or("/mcp-doctor").For(c.Host.ID))
 	case inventory.NeedsSignIn:
@@ -84,12 +114,12 @@ func (c *Checker) startedServer(server inventory.Server) Result {
 	return met(name + " (" + string(server.Scope) + ")")
 }
 
-func (c *Checker) toolset(alias string) (inventory.Toolset, bool) {
+func (c *Checker) toolset(alias string) inventory.Toolset {
 	i := slices.IndexFunc(c.Toolsets(), func(set inventory.Toolset) bool { return set.Alias == alias })
 	if i < 0 {
-		return inventory.Toolset{}, false
+		return inventory.Toolset{}
 	}
-	return c.Toolsets()[i], true
+	return c.Toolsets()[i]
 }
 
 func (c *Checker) serverToAdd(name string) Result {
@@ -101,15 +131,18 @@ func (c *Checker) serverToAdd(name string) Result {
 	case inCatalog:
 		return unmet(detail, "Add the server with "+add+"; for a pinned entry, run", c.Caller.Run("propose").On(name))
 	}
-	detail += text.DidYouMean(name, append(inventory.Names(c.Loadout.Servers, inventory.Active, inventory.Pending), c.Servers().IDs()...))
-	if !catalog.IsPlainName(name) {
+	detail += c.didYouMean(name, func() []string {
+		return append(inventory.Names(c.Loadout.Servers, inventory.Active, inventory.Pending), c.Servers().IDs()...)
+	})
+	if !catalog.IsPlainName(name) || !text.IsIdentifier(name) {
 		return unmet(detail, "Add a server of this name with "+add, diag.Command{})
 	}
 	return unmet(detail, "Add a server of this name with "+add+", or search the catalog", c.Caller.Run("propose").On(name).Or("/mcp-discover"))
 }
 
 // LacksTool reports whether an MCP tool that an agent lists, as mcp__server,
-// mcp__server__* or mcp__server__tool, is known not to be there.
+// mcp__server__* or mcp__server__tool, is known not to be there, or not to be
+// relied on.
 func (c *Checker) LacksTool(listed string) bool {
 	alias, isMCP := strings.CutPrefix(listed, "mcp__")
 	if !isMCP || isConnector(alias) || strings.HasPrefix(alias, "*") {
@@ -117,7 +150,7 @@ func (c *Checker) LacksTool(listed string) bool {
 	}
 	offers := func(set inventory.Toolset) bool {
 		tool, belongs := strings.CutPrefix(listed+"__", inventory.ToolPrefix(set.Alias))
-		if !belongs || !isLive(set) && c.idle(set.Alias) {
+		if !belongs || !isLive(set) && c.idle(set.Alias) || c.fitness().OfToolset(set).Found() {
 			return false
 		}
 		return tool == "" || strings.Contains(tool, "*") || !set.Known() ||

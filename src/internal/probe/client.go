@@ -142,7 +142,7 @@ func (v visit) list(ctx context.Context, session *mcp.ClientSession) (inventory.
 		}
 		before := len(listed)
 		for _, tool := range page.Tools {
-			name := text.Line(tool.Name, maxToolName)
+			name := text.Cut(tool.Name, maxToolName)
 			if name == "" || listed[name] {
 				continue
 			}

@@ -3,6 +3,8 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"strconv"
+	"strings"
 
 	"capscout/src/internal/doctor"
 	"capscout/src/internal/text"
@@ -18,14 +20,14 @@ func (p *Page) Doctor(result doctor.Report) {
 	}
 	styles := map[doctor.Severity]Style{doctor.Error: Bad, doctor.Warning: Notice}
 	for _, finding := range result.Findings {
-		place := p.Machine.Display(finding.Source)
+		place := []string{p.Machine.Display(finding.Source)}
 		for _, number := range []int{finding.Line, finding.Column} {
 			if number > 0 {
-				place += fmt.Sprint(":", number)
+				place = append(place, strconv.Itoa(number))
 			}
 		}
 		p.Gap()
-		p.Table(0, [][]Cell{{{string(finding.Severity), styles[finding.Severity]}, {finding.Rule, Strong}, {Text: cmp.Or(text.Name(finding.Server), "-")}, {place, Faint}}})
+		p.Table(0, [][]Cell{{{string(finding.Severity), styles[finding.Severity]}, {finding.Rule, Strong}, {Text: cmp.Or(text.Name(finding.Server), "-")}, {strings.Join(place, ":"), Faint}}})
 		p.Text(2, finding.Message)
 		if finding.Fix.Command.IsZero() { // a command must not wrap
 			p.Text(2, "Fix: "+finding.Fix.String())

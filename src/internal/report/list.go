@@ -23,7 +23,7 @@ const (
 
 // Listing writes the catalog as text.
 func (p *Page) Listing(l *listing.Listing) {
-	p.Heading(hostTitle(l.Host) + " in " + p.Machine.Dir)
+	p.Heading(hostTitle(l.Host) + " in " + text.Escaped(p.Machine.Dir))
 	if filter := describeFilter(l.Filter); filter != "" {
 		p.Styled(0, Faint, filter)
 	}
@@ -171,10 +171,10 @@ func describeFilter(filter listing.Filter) string {
 		parts = append(parts, joinWords(filter.Shown()))
 	}
 	if filter.Category != "" {
-		parts = append(parts, fmt.Sprintf("in the category %q", text.Name(filter.Category)))
+		parts = append(parts, fmt.Sprintf("in the category %s", text.Quote(filter.Category)))
 	}
 	if filter.Keyword != "" {
-		parts = append(parts, fmt.Sprintf("that mention %q", text.Name(filter.Keyword)))
+		parts = append(parts, fmt.Sprintf("that mention %s", text.Quote(filter.Keyword)))
 	}
 	switch {
 	case len(parts) == 0:

@@ -60,7 +60,7 @@ func (p *Page) facts(l *listing.Listing, kind listing.Kind, e listing.Entry) []s
 	}
 	switch {
 	case e.Section == listing.Repository:
-		facts = append(facts, cmp.Or(e.Path, p.Machine.Display(e.Source)))
+		facts = append(facts, cmp.Or(text.Escaped(e.Path), p.Machine.Display(e.Source)))
 	case e.Scope != inventory.User && e.Scope != inventory.FromPlugin:
 		facts = append(facts, string(e.Scope)+" scope")
 	}

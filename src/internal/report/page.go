@@ -30,7 +30,7 @@ type Cell struct {
 	Style Style
 }
 
-// Page collects text for a terminal or a pipe. Every method strips control
+// Page collects text for a terminal or a pipe. Every method escapes control
 // characters, so callers may pass what they read from files.
 type Page struct {
 	Machine machine.Machine // for short paths

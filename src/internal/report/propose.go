@@ -66,7 +66,7 @@ func (p *Page) Proposals(proposals []propose.Proposal, view ProposalView) {
 
 // NoProposalMatches answers a search that found nothing.
 func (p *Page) NoProposalMatches(query string, ids []string, userFile string) {
-	p.Text(0, fmt.Sprintf("No server in the catalog matches %q%s.", text.Name(query), text.DidYouMean(query, ids)))
+	p.Text(0, fmt.Sprintf("No server in the catalog matches %s%s.", text.Quote(query), text.DidYouMean(query, ids)))
 	if userFile != "" {
 		p.Text(0, "You can define your own in "+p.Machine.Display(userFile)+".")
 	}
@@ -141,7 +141,7 @@ func proposalReason(proposal propose.Proposal) string {
 		return ""
 	}
 	best := proposal.Evidence[0]
-	reason := "for " + text.Line(best.File, evidenceLimit)
+	reason := "for " + text.Cut(text.Escaped(best.File), evidenceLimit)
 	if best.Signal != best.File {
 		reason += ": " + text.Line(best.Signal, evidenceLimit)
 	}
@@ -199,7 +199,9 @@ func configuredAs(server *inventory.Server) string {
 }
 
 func idleReason(server *inventory.Server) string {
-	return text.Line(string(server.State)+", "+server.Reason.String(), 2*evidenceLimit)
+	reason := server.Reason // its advice may hold a command, which must stay whole
+	reason.Cause = text.Cut(reason.Cause, 2*evidenceLimit)
+	return string(server.State) + ", " + reason.String()
 }
 
 func (p *Page) otherProposals(folded, settled []propose.Proposal, view ProposalView) {

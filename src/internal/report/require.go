@@ -12,7 +12,7 @@ import (
 func (p *Page) Coverage(coverage need.Coverage) {
 	var rows [][]Cell
 	for _, result := range coverage.Needs {
-		rows = append(rows, []Cell{needMark(result), {Text: result.Need.String()}, {result.Detail, Faint}})
+		rows = append(rows, []Cell{needMark(result), {Text: text.Escaped(result.Need.String())}, {result.Detail, Faint}})
 	}
 	p.Table(0, rows)
 	steps := 0
@@ -23,7 +23,7 @@ func (p *Page) Coverage(coverage need.Coverage) {
 		if steps++; steps == 1 {
 			p.Heading("Setup")
 		}
-		p.Text(2, result.Need.String()+": "+result.Setup.Advice)
+		p.Text(2, text.Escaped(result.Need.String())+": "+result.Setup.Advice)
 		p.Verbatim(4, Strong, result.Setup.Command.String())
 	}
 	p.Gap()
@@ -43,10 +43,10 @@ func (p *Page) CoverageMarkdown(coverage need.Coverage) {
 	}
 	for _, result := range coverage.Needs {
 		setup := text.Markdown(result.Setup.String())
-		if command := result.Setup.Command.String(); command != "" && !strings.ContainsAny(command, "`|") { // either would end the code span
+		if command := result.Setup.Command.String(); command != "" && !result.Setup.Command.Withheld() && !strings.ContainsAny(command, "`|") { // either would end the code span
 			setup = text.Markdown(result.Setup.Advice) + ": `" + command + "`"
 		}
-		p.line(0, fmt.Sprintf("| %s | %s | %s | %s |", text.Markdown(result.Need.String()), needMark(result).Text, text.Markdown(result.Detail), setup))
+		p.line(0, fmt.Sprintf("| %s | %s | %s | %s |", text.Markdown(text.Escaped(result.Need.String())), needMark(result).Text, text.Markdown(result.Detail), setup))
 	}
 }
 

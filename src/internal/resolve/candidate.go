@@ -28,7 +28,7 @@ func (r *Resolver) candidates(c catalog.Capability) []Candidate {
 	candidates := []Candidate{}
 	if r.enabled(c.Companion) {
 		choice := config.Choice{Via: config.CompanionPlugin, Plugin: c.Companion}
-		candidates = append(candidates, Candidate{choice.Resolution(), []string{}, catalog.High, "its companion plugin is installed", text.Shell(c.Name, choice.Resolution()), choice})
+		candidates = append(candidates, Candidate{choice.Resolution(), []string{}, catalog.High, "its companion plugin is installed", chooseArguments(c.Name, choice.Resolution()), choice})
 	}
 	for _, cast := range r.casts(c) {
 		candidates = append(candidates, r.candidate(c, cast))
@@ -88,7 +88,7 @@ func (r *Resolver) partMatches(c catalog.Capability, role int) []match.Match {
 	return append([]match.Match{chosen}, others...)
 }
 
-// find ranks a capability's matches: sure, then reachable, then behind the
+// find ranks a capability's matches: sure, then usable, then behind the
 // aggregator, then as the host lists them.
 func (r *Resolver) find(c catalog.Capability) []match.Match {
 	matches, done := r.matches[c.Name]
@@ -100,6 +100,7 @@ func (r *Resolver) find(c catalog.Capability) []match.Match {
 		setA, setB := r.toolsets[a.Alias], r.toolsets[b.Alias]
 		return cmp.Or(
 			first(a.Confidence == catalog.High, b.Confidence == catalog.High),
+			first(r.fit(a.Alias), r.fit(b.Alias)),
 			first(setA.Reachable(), setB.Reachable()),
 			first(setA.Aggregator, setB.Aggregator),
 		)
@@ -132,9 +133,17 @@ func (r *Resolver) candidate(c catalog.Capability, cast cast) Candidate {
 	}
 	candidate.Choice = existing(c, picks)
 	candidate.Resolution = candidate.Choice.Resolution()
-	candidate.Why = text.Line(strings.Join(slices.Compact(why), "; "), proseLimit*len(cast))
-	candidate.Choose = text.Shell(append([]string{c.Name, candidate.Resolution}, flags...)...)
+	candidate.Why = text.Cut(text.Printable(strings.Join(slices.Compact(why), "; ")), proseLimit*len(cast))
+	candidate.Choose = chooseArguments(append([]string{c.Name, candidate.Resolution}, flags...)...)
 	return candidate
+}
+
+// chooseArguments is empty when a name cannot be typed as it is shown.
+func chooseArguments(words ...string) string {
+	if line, typable := text.Shell(words...); typable {
+		return line
+	}
+	return ""
 }
 
 // existing lays picks out as config.json keeps them: only a capability with

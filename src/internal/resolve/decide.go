@@ -40,7 +40,7 @@ func (r *Resolver) decide(c catalog.Capability, candidates []Candidate) (choice 
 
 // adapter returns the server that config.json names for the capability.
 func (r *Resolver) adapter(c catalog.Capability) string {
-	if id := strings.ToLower(strings.TrimSpace(r.Config.Setting(c.AdapterSetting))); c.AdapterSetting != "" && slices.Contains(c.Servers, id) {
+	if id := r.Config.Adapter(c.AdapterSetting); c.AdapterSetting != "" && slices.Contains(c.Servers, id) {
 		return id
 	}
 	return ""

@@ -4,7 +4,11 @@ import (
 	"slices"
 
 	"capscout/src/internal/config"
+	"capscout/src/internal/text"
 )
+
+// gapLimit bounds a reason in the session's context.
+const gapLimit = 200
 
 // ChoicesHold reports that every saved choice plainly works. It needs no
 // definitions, so it is the quick test before Gaps.
@@ -34,8 +38,8 @@ func (r *Resolver) holds(choice config.Choice) bool {
 	return false
 }
 
-// Gaps returns a line for each saved choice that does not work here. It passes
-// over a capability that only another project defines.
+// Gaps returns a line for the model on each saved choice that does not work here.
+// It passes over a capability that only another project defines.
 func (r *Resolver) Gaps() (lines []string) {
 	for _, c := range r.Capabilities.All {
 		choice, saved := r.Config.Choices[c.Name]
@@ -43,7 +47,7 @@ func (r *Resolver) Gaps() (lines []string) {
 			continue
 		}
 		if answer := r.check(c, choice); !answer.Available {
-			lines = append(lines, "Gap in "+c.Name+": "+answer.Reason+" ("+detectSlashCommand+")")
+			lines = append(lines, "Gap in "+text.Mention(c.Name)+": "+text.Excerpt(answer.Reason, gapLimit)+" ("+detectSlashCommand+")")
 		}
 	}
 	return lines

@@ -35,7 +35,7 @@ func (r *Resolver) configFlag() []string {
 // detectCommand is /detect-mcps, and outside a session the line that starts one on it.
 func (r *Resolver) detectCommand() diag.Command {
 	command := diag.Line(detectSlashCommand, r.configFlag()...)
-	if r.Caller.InSession {
+	if r.Caller.InSession || command.Withheld() {
 		return command
 	}
 	return diag.Line(r.Native.Program, command.String())

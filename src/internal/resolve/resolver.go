@@ -15,12 +15,14 @@ import (
 	"capscout/src/internal/diag"
 	"capscout/src/internal/host"
 	"capscout/src/internal/inventory"
+	"capscout/src/internal/machine"
 	"capscout/src/internal/match"
 	"capscout/src/internal/text"
 )
 
 // Situation is everything that a decision depends on.
 type Situation struct {
+	Machine                   machine.Machine
 	Host                      *host.Host
 	Native                    *host.Host // the one that runs /detect-mcps and the companion plugins
 	HasVariable               func(name string) bool
@@ -42,11 +44,13 @@ type Resolver struct {
 	matcher  func() *match.Matcher
 	toolsets map[string]inventory.Toolset // by alias, and by ToolAlias
 	matches  map[string][]match.Match     // by capability, best first
+	fitness  *Fitness
 }
 
 // New prepares to answer. Tools are matched only when an answer needs that.
 func New(s Situation) *Resolver {
 	r := &Resolver{Situation: s, toolsets: map[string]inventory.Toolset{}, matches: map[string][]match.Match{}}
+	r.fitness = NewFitness(s.Machine, s.Loadout, s.Servers)
 	r.matcher = sync.OnceValue(func() *match.Matcher { return match.New(r.Capabilities, r.sources()) })
 	for _, set := range s.Toolsets {
 		set.Aggregator = set.Aggregator || inventory.ToolAlias(set.Alias) == inventory.ToolAlias(s.Config.Aggregator)

@@ -48,6 +48,7 @@ func (r *Resolver) Which(name string) (Answer, error) {
 func (r *Resolver) unmet(c catalog.Capability, candidates []Candidate) Answer {
 	answer := Answer{Via: config.None, Tools: map[string]string{}, Reason: "nothing here provides it", Remedy: r.reviewRemedy(c.Name)}
 	unknown := r.unknownSets()
+	unknown, candidates = r.fitSets(unknown), r.FitCandidates(candidates)
 	answer.Unknown = len(unknown) > 0 && len(c.Roles) > 0
 	switch {
 	case r.adapter(c) != "":
@@ -86,10 +87,8 @@ func (r *Resolver) check(c catalog.Capability, choice config.Choice) Answer {
 	case config.Markdown:
 	case config.None:
 		answer.Reason = "you chose to do without it"
-	case "":
-		answer.Reason = `config.json gives it no "via"`
 	default:
-		answer.Reason = fmt.Sprintf("config.json gives it the unknown via %q", text.Name(string(choice.Via)))
+		answer.Reason = choice.Mistake.Error()
 	}
 	if answer.Available = answer.Reason == ""; !answer.Available && answer.Remedy.IsZero() {
 		answer.Remedy = r.reviewRemedy(c.Name)
@@ -127,6 +126,8 @@ func (r *Resolver) obstacle(pick config.Pick) (reason string, unknown bool) {
 		return "the tools of " + alias + " are not yet known: only a session that has this connector shows them", true
 	case !present:
 		return r.absence(pick.Alias), false
+	case !r.fit(pick.Alias):
+		return "the server " + alias + " " + r.fitness.OfToolset(set).Cause, false
 	case set.Connection == inventory.NeedsSignIn:
 		return "the server " + alias + " needs sign-in", false
 	case !set.Reachable():

@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"os"
 	"strconv"
 	"strings"
 	"unicode"
@@ -36,6 +37,7 @@ type Frontmatter struct {
 	Marked    bool   // the file starts with UTF-8's byte-order mark
 	UTF16     bool   // the file is saved so, which no host expects
 	fields    map[string]*yaml.Node
+	header    string // as it is written
 }
 
 // ReadFrontmatter reads the head of a Markdown file.
@@ -47,13 +49,9 @@ func ReadFrontmatter(path string) (Frontmatter, error) {
 	defer file.Close()
 	var front Frontmatter
 	for _, limit := range []int64{usualFrontmatter, maxFrontmatter} {
-		head := make([]byte, min(size, limit))
-		if _, err := file.ReadAt(head, 0); err != nil {
-			return Frontmatter{}, diag.AsProblem(path, err)
-		}
-		content := Decode(head)
-		if size > limit { // half a line could pass for a fence
-			content = content[:strings.LastIndexByte(content, '\n')+1]
+		head, content, err := readHead(file, size, limit)
+		if err != nil {
+			return Frontmatter{}, err
 		}
 		front = ParseFrontmatter(content)
 		front.Marked, front.UTF16 = bytes.HasPrefix(head, []byte("\ufeff")), RequireUTF8(path, head) != nil
@@ -64,11 +62,33 @@ func ReadFrontmatter(path string) (Frontmatter, error) {
 	return front, nil
 }
 
+// Head returns as much of a Markdown file as may hold its header.
+func Head(path string) (string, error) {
+	file, size, err := Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	_, content, err := readHead(file, size, maxFrontmatter)
+	return content, err
+}
+
+func readHead(file *os.File, size, limit int64) (raw []byte, content string, err error) {
+	raw = make([]byte, min(size, limit))
+	if _, err := file.ReadAt(raw, 0); err != nil {
+		return nil, "", diag.AsProblem(file.Name(), err)
+	}
+	if content = Decode(raw); size > limit { // half a line could pass for a fence
+		content = content[:strings.LastIndexByte(content, '\n')+1]
+	}
+	return raw, content, nil
+}
+
 // ParseFrontmatter splits and parses a Markdown file's header.
 func ParseFrontmatter(content string) Frontmatter {
 	header, body, found := splitFrontmatter(content)
 	firstLine, _, _ := strings.Cut(strings.TrimSpace(body), "\n")
-	front := Frontmatter{FirstLine: strings.TrimSpace(firstLine)}
+	front := Frontmatter{FirstLine: strings.TrimSpace(firstLine), header: header}
 	var ok bool
 	if !found {
 		front.Form = Missing
@@ -89,12 +109,17 @@ func (f Frontmatter) Misplaced() bool {
 	return f.Form == Missing && (f.FirstLine == "---" || strings.HasPrefix(f.FirstLine, "---\r"))
 }
 
+// Lines returns how many lines a header takes, with its two fences.
+func (f Frontmatter) Lines() int { return strings.Count(f.header, "\n") + 2 }
+
 // Has reports whether the header sets key.
 func (f Frontmatter) Has(key string) bool { return f.fields[key] != nil }
 
 // Text returns a scalar field.
-func (f Frontmatter) Text(key string) string {
-	if node := f.fields[key]; node != nil && node.Kind == yaml.ScalarNode && node.ShortTag() != "!!null" {
+func (f Frontmatter) Text(key string) string { return textOf(f.fields[key]) }
+
+func textOf(node *yaml.Node) string {
+	if node != nil && node.Kind == yaml.ScalarNode && node.ShortTag() != "!!null" {
 		return strings.TrimSpace(node.Value)
 	}
 	return ""
@@ -106,12 +131,14 @@ func (f Frontmatter) IsString(key string) bool {
 }
 
 // List returns a field written as a YAML list or as words between commas.
-func (f Frontmatter) List(key string) []string {
-	if !f.Has(key) {
+func (f Frontmatter) List(key string) []string { return listOf(f.fields[key]) }
+
+func listOf(node *yaml.Node) []string {
+	if node == nil {
 		return nil
 	}
-	items := strings.Split(f.Text(key), ",")
-	if node := f.fields[key]; node.Kind == yaml.SequenceNode {
+	items := strings.Split(textOf(node), ",")
+	if node.Kind == yaml.SequenceNode {
 		for _, item := range node.Content {
 			if item.Kind == yaml.MappingNode && len(item.Content) > 0 {
 				items = append(items, item.Content[0].Value+":"+item.Content[1].Value) // "cli: gh", meant as cli:gh

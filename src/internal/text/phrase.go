@@ -2,7 +2,9 @@ package text
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/agext/levenshtein"
@@ -17,10 +19,13 @@ func Count(n int, noun string) string {
 }
 
 // Some lists the first few names and counts the rest: "a, b and 3 more".
-func Some(names []string, few int) string {
+func Some(names []string, few int) string { return SomeAs(Name, names, few) }
+
+// SomeAs is Some with another way to show a name.
+func SomeAs(show func(name string) string, names []string, few int) string {
 	var shown []string
 	for _, name := range names[:min(few, len(names))] {
-		shown = append(shown, Name(name))
+		shown = append(shown, show(name))
 	}
 	list := strings.Join(shown, ", ")
 	if rest := len(names) - len(shown); rest > 0 {
@@ -44,7 +49,30 @@ func DidYouMean(word string, candidates []string) string {
 	if best == "" {
 		return ""
 	}
-	return fmt.Sprintf(" (did you mean %q?)", Name(best))
+	return " (did you mean " + Quote(best) + "?)"
+}
+
+// Resembles reports whether word is right but for its case, its punctuation and
+// at most this many typing mistakes. Two swapped letters are one mistake.
+func Resembles(word, right string, mistakes int) bool {
+	a, b := []rune(Letters(word)), []rune(Letters(right))
+	if len(a) > len(b)+mistakes || len(b) > len(a)+mistakes {
+		return false
+	}
+	distance := levenshtein.Distance(string(a), string(b), nil)
+	slices.Sort(a)
+	slices.Sort(b)
+	return distance <= mistakes || distance <= 2*mistakes && slices.Equal(a, b)
+}
+
+// Letters returns a word's letters and digits, in lower case.
+func Letters(word string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, word)
 }
 
 // Capitalise makes a clause fit to start a sentence.

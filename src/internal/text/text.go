@@ -3,96 +3,80 @@
 package text
 
 import (
-	"bytes"
-	"encoding/json"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"mvdan.cc/sh/v3/syntax"
 )
 
-// nameLimit is above the length of any real server, skill or plugin name.
-const nameLimit = 80
+// MessageLimit is above the length of any sentence of ours with real names in it.
+const MessageLimit = 1000
 
-// Printable returns s without control characters, colour codes or the
-// invisible marks that reorder or hide text. Each line break or tab becomes a
-// space.
+// Printable returns s with each character that cannot be seen written as
+// \uXXXX, so that the names and paths in a message keep their differences. Each
+// line break or tab becomes a space.
 func Printable(s string) string {
 	var out strings.Builder
-	inColourCode := false
-	for i, r := range s {
+	for c := range characters(s) {
 		switch {
-		case strings.HasPrefix(s[i:], "\x1b["):
-			inColourCode = true
-		case inColourCode:
-			inColourCode = !unicode.IsLetter(r)
-		case unicode.IsSpace(r):
+		case c.r == '\n', c.r == '\r', c.r == '\t':
 			out.WriteByte(' ')
-		case unicode.IsGraphic(r), r == zeroWidthNonJoiner, r == zeroWidthJoiner:
-			out.WriteRune(r)
+		case c.hidden:
+			out.WriteString(escape(c.r))
+		default:
+			out.WriteRune(c.r)
 		}
 	}
 	return out.String()
 }
 
-// Plain is Printable with single spaces.
-func Plain(s string) string { return strings.Join(strings.Fields(Printable(s)), " ") }
+// Plain returns prose with single spaces, and without colour codes or the
+// characters that cannot be seen. A name goes through Name instead.
+func Plain(s string) string {
+	var out strings.Builder
+	inColourCode := false
+	for c := range characters(s) {
+		switch {
+		case strings.HasPrefix(s[c.at:], "\x1b["):
+			inColourCode = true
+		case inColourCode:
+			inColourCode = !unicode.IsLetter(c.r)
+		case unicode.IsSpace(c.r):
+			out.WriteByte(' ')
+		case !c.hidden:
+			out.WriteRune(c.r)
+		}
+	}
+	return singleSpaced(out.String())
+}
 
-// Persian and Indic spelling need these two format characters.
-const (
-	zeroWidthNonJoiner = '\u200c'
-	zeroWidthJoiner    = '\u200d'
-)
+func singleSpaced(s string) string { return strings.Join(strings.Fields(s), " ") }
 
-// Line is Plain, cut to at most limit characters.
-func Line(s string, limit int) string {
-	s = Plain(s)
+// Cut shortens s to at most limit characters, and changes nothing else.
+func Cut(s string, limit int) string {
 	if utf8.RuneCountInString(s) <= limit {
 		return s
 	}
 	return string([]rune(s)[:max(limit-1, 0)]) + "…"
 }
 
-// Name is Line with the bound that suits a name from a config file.
-func Name(s string) string { return Line(s, nameLimit) }
+// Line is Plain, cut to at most limit characters.
+func Line(s string, limit int) string { return Cut(Plain(s), limit) }
 
-// Markdown is Plain with everything escaped that could open a link, a tag,
-// emphasis or a table cell.
+// Excerpt puts a message that holds other people's words between double quotes,
+// which nothing in it can close.
+func Excerpt(message string, limit int) string {
+	return enclose(strings.ReplaceAll(Cut(singleSpaced(Printable(message)), limit), `"`, "'"))
+}
+
+// Markdown is Printable with single spaces, and with everything escaped that
+// could open a link, a tag, emphasis or a table cell.
 func Markdown(s string) string {
 	var out strings.Builder
-	for _, r := range Plain(s) {
+	for _, r := range singleSpaced(Printable(s)) {
 		if strings.ContainsRune("\\`*_[]<>|#~&!", r) {
 			out.WriteByte('\\')
 		}
 		out.WriteRune(r)
 	}
 	return out.String()
-}
-
-// Shell joins words into one line that a POSIX shell splits back into them.
-// Control characters have no portable quoting, so a word loses those.
-func Shell(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		printable := strings.Map(func(r rune) rune {
-			if r == utf8.RuneError || !unicode.IsPrint(r) {
-				return -1
-			}
-			return r
-		}, word)
-		quoted[i], _ = syntax.Quote(printable, syntax.LangPOSIX) // fails only on what was just removed
-	}
-	return strings.Join(quoted, " ")
-}
-
-// JSON is json.MarshalIndent for people: it leaves &, < and > as they are,
-// and ends with a newline. With no indent the result is one line.
-func JSON(value any, prefix, indent string) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent(prefix, indent)
-	err := encoder.Encode(value)
-	return out.Bytes(), err
 }

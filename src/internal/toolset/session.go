@@ -6,7 +6,6 @@ import (
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/source"
 	"capscout/src/internal/store"
-	"capscout/src/internal/text"
 )
 
 // The host writes its tool list at about the time of the first tool call.
@@ -71,7 +70,7 @@ func (k *Knowledge) readSession() {
 // lack records why a session has no tools from some servers.
 func (seen sighting) lack(servers []string, connection inventory.Connection, reason string) {
 	for _, name := range servers {
-		alias := inventory.ToolAlias(text.Name(name))
+		alias := inventory.ToolAlias(name)
 		if connection != "" || seen[alias].Origin == "" {
 			seen[alias] = inventory.Toolset{Connection: connection, Unavailable: reason}
 		}

@@ -12,12 +12,17 @@ import (
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/need"
 	"capscout/src/internal/resolve"
+	"capscout/src/internal/text"
 	"capscout/src/internal/toolset"
 )
 
+// maxProblem bounds an error in the session's context.
+const maxProblem = 250
+
 // Resolver reads the choices, the tools and the definitions. configFile names
 // another plugin's config.json, and inventoryFile servers that stand in for the
-// host's; either may be empty. The problems are definitions that were skipped.
+// host's; either may be empty. The problems are definitions that were skipped,
+// and mistakes in the choices that change no answer.
 func (w *Workspace) Resolver(configFile, inventoryFile string) (_ *resolve.Resolver, problems diag.Problems, err error) {
 	s, err := w.situation(configFile)
 	if err != nil {
@@ -31,6 +36,7 @@ func (w *Workspace) Resolver(configFile, inventoryFile string) (_ *resolve.Resol
 	}
 	s.Caller = w.Caller()
 	s.Capabilities, problems = w.capabilities()
+	problems = append(problems, s.Config.Vet(s.Capabilities)...)
 	return resolve.New(s), problems, err
 }
 
@@ -40,7 +46,7 @@ func (w *Workspace) Resolver(configFile, inventoryFile string) (_ *resolve.Resol
 func (w *Workspace) Gaps() []string {
 	s, err := w.situation("")
 	if err != nil {
-		return []string{"The saved capability choices cannot be read: " + err.Error()}
+		return []string{"The saved capability choices cannot be read: " + text.Excerpt(err.Error(), maxProblem)}
 	}
 	if len(s.Config.Choices) == 0 {
 		return nil
@@ -51,6 +57,7 @@ func (w *Workspace) Gaps() []string {
 		return nil
 	}
 	r.Capabilities, _ = w.capabilities() // resolve shows the problems
+	r.Config.Vet(r.Capabilities)
 	return r.Gaps()
 }
 
@@ -69,7 +76,7 @@ func (w *Workspace) Checker() *need.Checker {
 func (w *Workspace) situation(configFile string) (resolve.Situation, error) {
 	choices, err := config.Locate(w.Machine, w.Data, configFile).Load()
 	return resolve.Situation{
-		Host: w.Host, Native: hosts.Native(), ConfigFile: configFile, Config: choices, Loadout: w.Loadout(),
+		Machine: w.Machine, Host: w.Host, Native: hosts.Native(), ConfigFile: configFile, Config: choices, Loadout: w.Loadout(),
 		HasVariable: w.hasVariable, Servers: w.servers, Offers: w.offers(hosts.Native()),
 	}, err
 }

@@ -6,7 +6,6 @@ import (
 
 	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
-	"capscout/src/internal/text"
 )
 
 // removeServer is the line that removes a server of local, project or user scope.
@@ -32,5 +31,9 @@ func pluginCommand(inSession bool, words ...string) diag.Command {
 
 // runPlugin advises a plugin command for the user's terminal.
 func runPlugin(verb, plugin string) string {
-	return "run `" + pluginCommand(false, verb).On(text.Name(plugin)).String() + "`"
+	command := pluginCommand(false, verb).On(plugin)
+	if command.Withheld() {
+		return verb + " it in /plugin"
+	}
+	return "run `" + command.String() + "`"
 }
