@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"reflect"
 	"strings"
 
 	"github.com/alecthomas/kong"
 
 	manifest "capscout/.claude-plugin"
+	"capscout/src/internal/host"
 	"capscout/src/internal/host/hosts"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/text"
@@ -99,24 +99,15 @@ func run(args []string) error {
 	if err != nil {
 		return err
 	}
-	a := &app{Workspace: workspace.Open(m, hosts.Find(given(command, "host"))), json: flags.JSON, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
-	a.warn(a.Overruled...)
-	if config := given(command, "config"); config != "" {
-		if err := a.RefuseHostFile(m.Abs(config)); err != nil {
-			return err
-		}
-	}
-	return command.Run(a)
-}
-
-// given returns the text of a flag that several commands share, or nothing.
-func given(command *kong.Context, name string) string {
+	var named *host.Host
 	for _, step := range command.Path {
-		if step.Flag != nil && step.Flag.Name == name {
-			return reflect.Indirect(step.Flag.Target).String()
+		if step.Flag != nil && step.Flag.Name == "host" {
+			named = hosts.Find(step.Flag.Target.Elem().String())
 		}
 	}
-	return ""
+	a := &app{Workspace: workspace.Open(m, named), json: flags.JSON, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	a.warn(a.Overruled...)
+	return command.Run(a)
 }
 
 // example formats the part of a command's --help that shows it in use.

@@ -45,6 +45,9 @@ func (c toolsCmd) Validate() error {
 }
 
 func (c toolsCmd) Run(a *app) error {
+	if err := c.checkConfig(a, true); err != nil {
+		return err
+	}
 	loadout := a.Loadout()
 	a.warn(loadout.Warnings...)
 	if err := c.give(a); err != nil {
@@ -133,7 +136,7 @@ func (c toolsCmd) save(a *app, sets []inventory.Toolset) (aggregator, saved stri
 	}
 	saved = file.Beside(toolset.ExportName)
 	export, write := toolset.NewExport(a.Machine.Now(), choices.Aggregator, sets), a.Data.Save
-	if c.Config != "" {
+	if c.Config != nil {
 		write = func(path string, export store.Record) error {
 			return store.Export(path, export, store.Private, "captured_at", "servers")
 		}

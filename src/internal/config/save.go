@@ -15,6 +15,9 @@ import (
 // capability's: with them it tells its own keys in an earlier choice, which go,
 // from other people's, which stay.
 func (f File) Save(capability string, roles []string, choice Choice) error {
+	if canCreate, err := f.Absence(); err != nil && !canCreate {
+		return err
+	}
 	return f.data.Update(f.Path, func(old []byte) ([]byte, error) {
 		config, err := f.parse(old)
 		if err = cmp.Or(source.RequireUTF8(f.Path, old), err); err != nil {
@@ -34,8 +37,8 @@ func (f File) Save(capability string, roles []string, choice Choice) error {
 
 // holdsChoices tells a file for choices from any other JSON, such as package.json.
 func (f File) holdsChoices(root source.Node) bool {
-	keys := []string{"capabilities", "companions", "MCP_AGGREGATOR", "CRM_ADAPTER"}
-	return f.own() || filepath.Base(store.Destination(f.Path)) == "config.json" || len(root.Members()) == 0 ||
+	keys := []string{choicesKey, "companions", aggregatorKey, "CRM_ADAPTER"}
+	return f.own() || filepath.Base(store.Destination(f.Path)) == fileName || len(root.Members()) == 0 ||
 		slices.ContainsFunc(keys, func(key string) bool { return root.Get(key).Exists() })
 }
 
@@ -76,8 +79,8 @@ func (e *editor) makeObject(path ...string) {
 }
 
 func (e *editor) saveChoice(capability string, roles []string, choice Choice) {
-	at := func(keys ...string) []string { return slices.Concat([]string{"capabilities", capability}, keys) }
-	e.makeObject("capabilities")
+	at := func(keys ...string) []string { return slices.Concat([]string{choicesKey, capability}, keys) }
+	e.makeObject(choicesKey)
 	e.makeObject(at()...)
 	e.setText(string(choice.Via), at("via")...)
 	e.setText(choice.Plugin, at("plugin")...)

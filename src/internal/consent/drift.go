@@ -13,7 +13,6 @@ import (
 type Drift struct {
 	Approval Approval // the latest
 	File     string   // what changed: the entry's file, or its companion
-	State    string   // differs for every further change
 }
 
 // Latest returns the last yes to a server's entry.
@@ -34,7 +33,7 @@ func (r *Record) Drift(server inventory.Server) (Drift, bool) {
 	}
 	written := r.AsWritten(server)
 	fingerprint := written.Launch.Fingerprint()
-	drift := Drift{Approval: approvals[len(approvals)-1], File: server.Source, State: fingerprint}
+	drift := Drift{Approval: approvals[len(approvals)-1], File: server.Source}
 	for _, approval := range approvals {
 		// The fingerprint of an invalid entry leaves out what makes it so.
 		if approval.Fingerprint != fingerprint || written.State == inventory.Invalid {
@@ -44,7 +43,7 @@ func (r *Record) Drift(server inventory.Server) (Drift, bool) {
 		if hash == approval.ContentHash {
 			return Drift{}, false
 		}
-		drift.File, drift.State = path, hash
+		drift.File = path
 	}
 	return drift, true
 }

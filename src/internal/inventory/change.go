@@ -35,8 +35,14 @@ func (inv Inventory) Snapshot() Snapshot {
 	return snapshot
 }
 
+// Change is one thing that differs between two snapshots.
+type Change struct {
+	Kind, Name string
+	Now        []string // its state and version, when those are what changed
+}
+
 // Changes is what differs between two snapshots.
-type Changes struct{ Added, Removed, Altered []string }
+type Changes struct{ Added, Removed, Altered []Change }
 
 // Since compares with an earlier snapshot. Servers and tools come first in each
 // list, because a plan is likeliest to hang on those.
@@ -44,23 +50,30 @@ func (s Snapshot) Since(earlier Snapshot) Changes {
 	var changes Changes
 	for key, detail := range s {
 		if before, known := earlier[key]; !known {
-			changes.Added = append(changes.Added, key)
+			changes.Added = append(changes.Added, newChange(key, ""))
 		} else if before != detail {
-			changes.Altered = append(changes.Altered, key+" (now "+detail+")")
+			changes.Altered = append(changes.Altered, newChange(key, detail))
 		}
 	}
 	for key := range earlier {
 		if _, still := s[key]; !still {
-			changes.Removed = append(changes.Removed, key)
+			changes.Removed = append(changes.Removed, newChange(key, ""))
 		}
 	}
-	for _, keys := range [][]string{changes.Added, changes.Removed, changes.Altered} {
-		slices.SortFunc(keys, func(a, b string) int { return cmp.Or(rank(a)-rank(b), strings.Compare(a, b)) })
+	kinds := []string{"server", "tool", "plugin", "knowledge", "agent", "skill", "command"}
+	for _, list := range [][]Change{changes.Added, changes.Removed, changes.Altered} {
+		slices.SortFunc(list, func(a, b Change) int {
+			return cmp.Or(slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind), strings.Compare(a.Name, b.Name))
+		})
 	}
 	return changes
 }
 
-func rank(key string) int {
-	kind, _, _ := strings.Cut(key, " ")
-	return slices.Index([]string{"server", "tool", "plugin", "knowledge", "agent", "skill", "command"}, kind)
+// newChange takes a key and a value as a Snapshot stores them.
+func newChange(key, detail string) Change {
+	kind, name, _ := strings.Cut(key, " ")
+	if detail == "" {
+		return Change{Kind: kind, Name: name}
+	}
+	return Change{kind, name, strings.SplitN(strings.TrimSpace(detail), " ", 2)}
 }
