@@ -24,8 +24,8 @@ import (
 
 type toolsCmd struct {
 	Servers  []string      `arg:"" help:"Show these servers' tools in full, and probe no others." name:"server" optional:""`
-	Probe    bool          `effects:"starts" help:"Start or call the active servers and ask them. Containers, OAuth bridges and downloads need the server's name."`
-	From     string        `effects:"none" help:"Read mcp__server__tool names, one a line, from this file, or from stdin with -." placeholder:"FILE"`
+	Probe    bool          `effects:"starts" help:"Start or call the active servers and ask them. Containers, OAuth bridges, downloads and drifted entries need the server's name."`
+	From     string        `effects:"none" help:"Read tool names as the model sees them, one a line, from this file, or from stdin with -." placeholder:"FILE"`
 	Timeout  time.Duration `effects:"none" help:"Give each probed server this long (default: 20s, or 5m where it may download)." placeholder:"TIME"`
 	Deadline time.Duration `effects:"none" help:"Give the whole probe this long (default: three times the timeout)." placeholder:"TIME"`
 	hostFlag
@@ -63,7 +63,7 @@ func (c toolsCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	return a.emit(toolset.NewExport(a.Machine.Now(), aggregator, shown), func(page *report.Page) {
+	return a.emit(toolset.NewExport(a.Machine.Now(), a.Host, aggregator, shown), func(page *report.Page) {
 		page.Tools(report.ToolsView{Loadout: loadout, Sets: shown, InFull: len(c.Servers) > 0, Probed: c.Probe, Given: c.From != "", Saved: saved})
 	})
 }
@@ -84,7 +84,7 @@ func (c toolsCmd) give(a *app) error {
 	}
 	malformed, err := a.Tools().Give(name, input)
 	if len(malformed) > 0 {
-		a.warn(diag.Problemf(name, "skipped %s", text.Some(malformed, 3)).Advise("write each name as the host does: mcp__server__tool, in letters, digits, - and _"))
+		a.warn(diag.Problemf(name, "skipped %s", text.Some(malformed, 3)).Advise("write each name as the host does: %s, in letters, digits, - and _", a.Host.ToolNames.Name("server", "tool")))
 	}
 	return err
 }
@@ -104,6 +104,11 @@ func openNames(a *app, name string) (*os.File, error) {
 }
 
 func (c toolsCmd) probe(a *app) error {
+	// Without the record, an entry that has drifted cannot be told from the rest.
+	consents, err := a.Consents()
+	if err != nil && len(c.Servers) == 0 {
+		return fmt.Errorf("%w; until then, name each server to probe", err)
+	}
 	// The servers are in groups of their own, which the terminal's signals miss.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
@@ -111,7 +116,7 @@ func (c toolsCmd) probe(a *app) error {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	defer signal.Reset(syscall.SIGPIPE)
 	a.Tools().AddProbed(probe.Run(ctx, probe.Request{
-		Machine: a.Machine, Host: a.Host, Caller: a.Caller(), Servers: a.Loadout().UsableServers(),
+		Machine: a.Machine, Host: a.Host, Caller: a.Caller(), Servers: a.Loadout().UsableServers(), Consents: consents,
 		Named: c.Servers, Timeout: c.Timeout, Deadline: c.Deadline, Version: manifest.Version(),
 		Progress: func(done, total int, last inventory.Toolset) {
 			_ = a.show(a.stderr, func(page *report.Page) { page.ProbeProgress(done, total, last) }) // progress is not worth failing for
@@ -131,7 +136,7 @@ func (c toolsCmd) save(a *app, sets []inventory.Toolset) (aggregator, saved stri
 		a.warn(diag.AsProblem(file.Path, err))
 	}
 	saved = file.Beside(toolset.ExportName)
-	exportErr := a.Data.Save(saved, toolset.NewExport(a.Machine.Now(), choices.Aggregator, sets))
+	exportErr := a.Data.Save(saved, toolset.NewExport(a.Machine.Now(), a.Host, choices.Aggregator, sets))
 	if err := cmp.Or(exportErr, a.Tools().Remember()); err != nil {
 		a.warnf("the tools were not saved: %v", err)
 		saved = ""

@@ -72,7 +72,16 @@ func (a Audit) missingLauncher(server inventory.Server) []hit {
 }
 
 func (a Audit) missingEnv(server inventory.Server) (hits []hit) {
-	if names := text.Some(server.Launch.Unset(a.Machine), 12); names != "" {
+	given := a.Host.Variables().Hand(a.Machine, server)
+	if names := text.Some(given.Withheld, 12); names != "" {
+		hits = append(hits, found("It uses %s, which %s withholds there even when set, so the server would get no real value", names, a.Host.Title).
+			advise("If the server is meant to have the value, export it under another name, and use that name in the entry."))
+	}
+	if names := text.Some(given.Ignored, 12); names != "" {
+		hits = append(hits, found("It sets %s, which %s withholds from a server's environment whatever the entry says", names, a.Host.Title).
+			advise("Take "+names+" out of the entry, and give the server that setting in another way."))
+	}
+	if names := text.Some(given.Unset, 12); names != "" {
 		hits = append(hits, found("It needs %s, not set here and with no default, so the server would get no real value", names).
 			advise("Export "+names+" before you start "+a.Host.Title+"."))
 	}

@@ -17,6 +17,9 @@ type Host struct {
 	// Markers are variables that the host sets for its shell and its hooks.
 	Markers []string
 	Dialect launch.Dialect
+	// Variables returns what the host hands to servers, and what it withholds.
+	Variables func() *Variables
+	ToolNames ToolNames
 	// Home is the user's config folder, which the host makes when it first starts.
 	Home func(machine.Machine) string
 	// Read returns what the host would load in the start folder. It runs nothing.
@@ -34,8 +37,6 @@ type Host struct {
 	BuiltIns func() (agents, skills []string)
 	// Offers maps each plugin's name to a known marketplace that offers it.
 	Offers func(machine.Machine) map[string]string
-	// ServerVariables returns the NAME=value pairs that every local server is given.
-	ServerVariables func(machine.Machine) []string
 }
 
 // Layout is where the host looks in a project, with slashes.

@@ -65,8 +65,18 @@ type Server struct {
 	launch.Summary
 	Launch launch.Spec `json:"-"` // lost when an inventory is stored
 
+	Filter      ToolFilter  `json:"-"`
+	Inheritance Inheritance `json:"-"`
+
 	AwaitsApproval bool `json:"-"` // it is pending by itself, and not with its plugin or folder
 	Unasked        bool `json:"-"` // the host starts it without that approval, having nobody to ask
+}
+
+// Inheritance is what the user's own files change in the variables that a server
+// inherits from its host.
+type Inheritance struct {
+	Allowed, Blocked []string
+	EnvFile          func() map[string]string // reads the .env file that the host loads; may be nil
 }
 
 // Starts reports whether the host starts the server here.
@@ -105,6 +115,9 @@ type Loadout struct {
 
 	Profile string   `json:"-"` // the host's config folder
 	Watch   []string `json:"-"` // files, present or not, whose change would alter this
+
+	// ConnectorFilter returns the filter on a server that no file shows. It may be nil.
+	ConnectorFilter func(alias string) ToolFilter `json:"-"`
 }
 
 // UsableServers returns the servers that are active or pending.

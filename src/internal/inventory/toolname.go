@@ -25,7 +25,7 @@ func ToolAlias(alias string) string {
 	return name
 }
 
-// QualifiedTool is the name by which the model calls a server's tool.
+// QualifiedTool is a tool's name in Claude Code. Every host's files may use it.
 func QualifiedTool(alias, tool string) string { return ToolPrefix(alias) + normaliseName(tool) }
 
 // SplitTool undoes QualifiedTool. Either half may hold "__", so the longest
@@ -43,23 +43,24 @@ func SplitTool(name string, known func(toolAlias string) bool) (toolAlias, tool 
 	return toolAlias, tool, ok
 }
 
-// normaliseName puts one underscore for each UTF-16 unit that a tool name may
-// not hold, as the host's JavaScript does.
-func normaliseName(name string) string {
-	if !strings.ContainsFunc(name, barredInToolName) {
+func normaliseName(name string) string { return Underscored(name, "-") }
+
+// Underscored keeps ASCII letters, digits and the given marks. It puts one
+// underscore for each UTF-16 unit of anything else, as a host's JavaScript does.
+func Underscored(name, marks string) string {
+	barred := func(r rune) bool {
+		return r != '_' && (r < '0' || r > '9') && (r < 'A' || r > 'Z') && (r < 'a' || r > 'z') && !strings.ContainsRune(marks, r)
+	}
+	if !strings.ContainsFunc(name, barred) {
 		return name
 	}
 	var out strings.Builder
 	for _, r := range name {
-		if barredInToolName(r) {
+		if barred(r) {
 			out.WriteString(strings.Repeat("_", utf16.RuneLen(r)))
 		} else {
 			out.WriteRune(r)
 		}
 	}
 	return out.String()
-}
-
-func barredInToolName(r rune) bool {
-	return r != '_' && r != '-' && (r < '0' || r > '9') && (r < 'A' || r > 'Z') && (r < 'a' || r > 'z')
 }

@@ -1,6 +1,11 @@
 package inventory
 
-import "capscout/src/internal/diag"
+import (
+	"slices"
+	"strings"
+
+	"capscout/src/internal/diag"
+)
 
 // Origin is where a server's tool list came from.
 type Origin string
@@ -29,6 +34,16 @@ type Tool struct {
 	Name        string `json:"name"`                  // as the server calls it
 	Description string `json:"description,omitempty"` // known only from a probe
 	Written     string `json:"-"`                     // as an inventory file spelled it, which may be qualified
+	Called      string `json:"-"`                     // as the host's model calls it
+	// Respelled marks a Name that was cut from the model's name for the tool, so
+	// that the server's own may differ in its punctuation.
+	Respelled bool `json:"respelled,omitempty"`
+}
+
+// RemovedTool is one that the server has, and that the host does not offer.
+type RemovedTool struct {
+	Tool
+	Reason string
 }
 
 // Toolset is what is known of one server's tools. Every usable server has one,
@@ -43,6 +58,9 @@ type Toolset struct {
 	Remedy      diag.Command `json:"remedy,omitzero"`       // a command that probes it despite Unavailable or Note
 	Tokens      int          `json:"estimated_tokens,omitempty"`
 	Aggregator  bool         `json:"-"` // an inventory file names it as its aggregator
+
+	Removed []RemovedTool `json:"-"` // left out of Tools
+	Sieve   Sieve         `json:"-"` // answers for a tool that is in neither list
 }
 
 // Known reports whether Tools is the server's list, and not merely empty.
@@ -59,3 +77,18 @@ func (t Toolset) Names() []string {
 
 // Reachable reports that nothing saw the server fail or ask for sign-in.
 func (t Toolset) Reachable() bool { return t.Connection != Failed && t.Connection != NeedsSignIn }
+
+// MayOffer is false when the server is known not to give the model a tool, named
+// by its part of a QualifiedTool. An empty name, or one with *, stands for any.
+func (t Toolset) MayOffer(name string) bool {
+	anyTool := name == "" || strings.Contains(name, "*")
+	switch {
+	case !t.Reachable(), t.Sieve.RemovalOfAll() != "":
+		return false
+	case !t.Known():
+		return anyTool || t.Sieve.Removal(Tool{Name: name, Respelled: true}) == ""
+	case anyTool:
+		return len(t.Tools) > 0 || len(t.Removed) == 0
+	}
+	return slices.ContainsFunc(t.Tools, func(tool Tool) bool { return normaliseName(tool.Name) == name })
+}

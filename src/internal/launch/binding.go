@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"slices"
 	"strings"
 
 	"capscout/src/internal/secret"
@@ -20,5 +21,37 @@ func (d *Definition) Bind(b Binding) {
 		d.Bindings = append(d.Bindings, b)
 	case b.Header != "":
 		d.Headers[b.Header] = b.Prefix + b.Variable
+		d.Pasted = append(d.Pasted, b)
 	}
+}
+
+// apply fills in an expanded entry. An empty variable makes no header, and the
+// entry's own env beats a variable of the same name.
+func (b Binding) apply(d *Definition, lookup Lookup) {
+	if b.Header != "" {
+		if value, _ := lookup(Header, b.Variable); value != "" {
+			d.Headers[b.Header] = b.Prefix + value
+		}
+	} else if _, given := d.Env[b.Variable]; !given {
+		if value, set := lookup(Variable, b.Variable); set {
+			d.Env[b.Variable] = value
+		}
+	}
+}
+
+// RebindPasted reads each pasted token of an expanded entry as the host does: as
+// the name of a variable, which is most likely unset. So the token is not sent.
+func (d *Definition) RebindPasted(env Environment) {
+	for _, b := range d.Pasted {
+		delete(d.Headers, b.Header)
+		b.apply(d, func(_ Part, name string) (string, bool) { return env.LookupEnv(name) })
+	}
+}
+
+// LacksToken reports a bearer token whose variable is unset or empty.
+func (d *Definition) LacksToken(env Environment) bool {
+	return slices.ContainsFunc(slices.Concat(d.Bindings, d.Pasted), func(b Binding) bool {
+		value, _ := env.LookupEnv(b.Variable)
+		return b.Prefix != "" && value == ""
+	})
 }

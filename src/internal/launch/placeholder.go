@@ -4,8 +4,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"capscout/src/internal/source"
 )
 
 // Dialect is how a host lets an entry refer to a variable.
@@ -45,30 +43,11 @@ type reference struct {
 }
 
 // Expand returns a throwaway copy with the values of variables filled in, for
-// starting the server. As in Claude Code, a variable that is set but empty does
-// not take its default, and one that is unset stays as it was written.
+// comparing entries. One that is unset stays as it was written. It withholds
+// nothing, so a server is never started from it.
 func (s Spec) Expand(env Environment) Definition {
-	d := *s.definition()
-	expanded := d.Rewrite(func(value string) string {
-		return d.Dialect.replace(value, func(r reference) string {
-			if r.file != "" {
-				content, _ := source.Text(r.file) // the host's reader reports a missing one
-				return strings.TrimSpace(content)
-			}
-			if value, set := d.lookup(env, r.name); set {
-				return value
-			}
-			return d.Dialect.unset(r)
-		})
-	})
-	for _, b := range d.Bindings {
-		if value, set := d.lookup(env, b.Variable); set && b.Header != "" {
-			expanded.Headers[b.Header] = b.Prefix + value
-		} else if _, given := d.Env[b.Variable]; set && !given {
-			expanded.Env[b.Variable] = value
-		}
-	}
-	return expanded
+	d := s.definition()
+	return s.ExpandBy(func(_ Part, name string) (string, bool) { return d.lookup(env, name) }, 0)
 }
 
 // Unset names the variables that the entry needs and env lacks.

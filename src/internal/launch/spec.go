@@ -24,7 +24,7 @@ const (
 )
 
 // Definition is an entry as its file states it. A host's reader fills one in
-// and seals it with New; only the probe gets one back, from Expand.
+// and seals it with New; only the probe gets one back, from ExpandBy.
 type Definition struct {
 	Transport Transport
 	Command   string
@@ -39,6 +39,7 @@ type Definition struct {
 
 	Dialect  Dialect
 	Bindings []Binding
+	Pasted   []Binding // those that hold a token in place of a name, and stand in Headers
 	// Supplied holds variables that the host adds to the environment, such as
 	// a plugin's root or the env block of its settings.
 	Supplied map[string]string

@@ -81,10 +81,8 @@ func (c *Checker) capability(name string) (Result, error) {
 		return met(provider(answer)), nil
 	}
 	result := unmet(answer.Reason, "Run", answer.Remedy)
-	plan, err := resolver.Resolve(name)
-	// An unsure match may be right, though nobody has confirmed it.
-	result.Unknown = answer.Unknown || !answer.Saved && err == nil && len(plan.Capabilities[0].Candidates) > 0
-	return result, err
+	result.Unknown = answer.Unknown || answer.Unsure
+	return result, nil
 }
 
 func provider(answer resolve.Answer) string {

@@ -120,8 +120,7 @@ func (c *Checker) LacksTool(listed string) bool {
 		if !belongs || !isLive(set) && c.idle(set.Alias) {
 			return false
 		}
-		return tool == "" || strings.Contains(tool, "*") || !set.Known() ||
-			slices.ContainsFunc(set.Tools, func(t inventory.Tool) bool { return inventory.QualifiedTool(set.Alias, t.Name) == listed })
+		return set.MayOffer(strings.TrimSuffix(tool, "__"))
 	}
 	return !slices.ContainsFunc(c.Toolsets(), offers)
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -42,11 +43,12 @@ type visit struct {
 	host     *host.Host
 	caller   diag.Caller
 	server   inventory.Server
-	entry    launch.Definition // expanded, so never to be shown
+	given    host.Handover
+	entry    launch.Definition // given.Entry: expanded, so never to be shown
 	version  string
 	patience time.Duration
 
-	fetches     bool // a runner such as npx fetches its package
+	download    download
 	mayDownload bool
 }
 
@@ -83,8 +85,16 @@ func (v visit) run(ctx context.Context) inventory.Toolset {
 
 func (v visit) unavailable(failed *failure) inventory.Toolset {
 	set := inventory.Toolset{Alias: v.server.Name, Connection: failed.connection, Unavailable: failed.reason}
-	if unset := v.server.Launch.Unset(v.machine); len(unset) > 0 {
-		set.Unavailable += " (not set: " + text.Some(unset, 3) + ")"
+	note := func(label string, names []string) {
+		if len(names) > 0 {
+			set.Unavailable += " (" + label + ": " + text.Some(names, 3) + ")"
+		}
+	}
+	note("not set", v.given.Unset)
+	note("withheld, as in "+v.host.Title, slices.Concat(v.given.Withheld, v.given.Ignored))
+	note("withheld, since only some versions of "+v.host.Title+" take it from .env", v.given.Doubtful)
+	if len(v.given.Doubtful) > 0 {
+		set.Connection = "" // it may well start in the host
 	}
 	if failed.needsName {
 		set.Remedy = v.caller.Run("tools", "--probe").On(v.server.Name).For(v.host.ID)
@@ -93,7 +103,7 @@ func (v visit) unavailable(failed *failure) inventory.Toolset {
 }
 
 func (v visit) tooSlow() *failure {
-	if v.fetches && !v.mayDownload {
+	if v.heldOffline() {
 		return untilNamed(fmt.Sprintf("no answer in %v, so perhaps not downloaded yet; name it to give it longer", v.patience))
 	}
 	return failuref("no answer in %v; raise --timeout if it is only slow", v.patience)

@@ -4,6 +4,7 @@ package probe
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -12,12 +13,13 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"capscout/src/internal/catalog"
+	"capscout/src/internal/consent"
 	"capscout/src/internal/diag"
 	"capscout/src/internal/host"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
-	"capscout/src/internal/pkgref"
 )
 
 const (
@@ -28,12 +30,13 @@ const (
 
 // Request says which servers to ask for their tools, and how patiently.
 type Request struct {
-	Machine machine.Machine
-	Host    *host.Host
-	Caller  diag.Caller
-	Servers []inventory.Server // the usable ones
+	Machine  machine.Machine
+	Host     *host.Host
+	Caller   diag.Caller
+	Servers  []inventory.Server // the usable ones
+	Consents consent.Record
 	// Named narrows the probe to these servers. Naming one also lets it be a
-	// container or a bridge, and download its package.
+	// container or a bridge, download its package, and have drifted.
 	Named    []string
 	Timeout  time.Duration // for each server; 0 for the default
 	Deadline time.Duration // for them all; 0 for three times the longest Timeout
@@ -52,7 +55,9 @@ func Run(ctx context.Context, request Request) map[string]inventory.Toolset {
 	}
 	longest := slices.MaxFunc(visits, func(a, b visit) int { return cmp.Compare(a.patience, b.patience) }).patience
 	deadline := cmp.Or(request.Deadline, 3*longest)
-	ctx, cancel := context.WithTimeoutCause(ctx, deadline, failuref("had not answered when the probe's %v were up; raise --deadline", deadline))
+	// A server may have had only a moment of that time, so it has not failed.
+	late := &failure{reason: fmt.Sprintf("had not answered when the probe's %v were up; raise --deadline", deadline)}
+	ctx, cancel := context.WithTimeoutCause(ctx, deadline, late)
 	defer cancel()
 
 	var (
@@ -85,14 +90,8 @@ func plan(request Request) (visits []visit, probed map[string]inventory.Toolset)
 		if server.State != inventory.Active || len(request.Named) > 0 && !named {
 			continue
 		}
-		v := visit{machine: request.Machine, host: request.Host, caller: request.Caller, server: server, entry: server.Launch.Expand(request.Machine), version: request.Version, patience: serverPatience}
-		pkg, packaged := server.Launch.Package()
-		v.fetches = packaged && pkg.Ecosystem != pkgref.DotnetTool
-		if v.mayDownload = named; named && v.fetches {
-			v.patience = downloadPatience
-		}
-		v.patience = cmp.Or(request.Timeout, v.patience)
-		if objection := v.objection(named); objection != nil {
+		v := newVisit(request, server, named)
+		if objection := v.objection(request.Consents, named); objection != nil {
 			probed[server.Name] = v.unavailable(objection)
 			continue
 		}
@@ -101,26 +100,59 @@ func plan(request Request) (visits []visit, probed map[string]inventory.Toolset)
 	return visits, probed
 }
 
+func newVisit(request Request, server inventory.Server, named bool) visit {
+	given := request.Host.Variables().Hand(request.Machine, server)
+	v := visit{machine: request.Machine, host: request.Host, caller: request.Caller, server: server, given: given, entry: given.Entry, version: request.Version, patience: serverPatience}
+	_, accepted := request.Consents.Latest(server)
+	v.download = downloads(v.entry)
+	if v.mayDownload = named || accepted && v.download == unstoppable; v.mayDownload && (v.download != never || startsContainer(v.entry)) {
+		v.patience = downloadPatience
+	}
+	v.patience = cmp.Or(request.Timeout, v.patience)
+	return v
+}
+
 // objection is why a server is not asked.
-func (v visit) objection(named bool) *failure {
+func (v visit) objection(consents consent.Record, named bool) *failure {
+	// A variable may hold the package's name, so the expanded entry is checked too.
+	accusations := slices.Concat(catalog.Malware(v.machine, v.server.Launch), catalog.Malware(v.machine, sealed(v.entry)))
+	_, drifted := consents.Drift(v.server)
 	switch {
+	case len(accusations) > 0:
+		return &failure{reason: "never probed: " + accusations[0] + "; run " + v.caller.Run("doctor").For(v.host.ID).String()}
 	case v.entry.Transport == launch.WebSocket:
 		return &failure{reason: "not probed: the probe does not speak WebSocket"}
+	case v.given.NoToken:
+		return failuref("%s does not connect to it while its token's variable has no value", v.host.Title)
 	case named:
 		return nil
-	case runsAny(v.entry, "docker", "podman", "nerdctl", "finch", "docker-compose"):
+	case drifted:
+		return untilNamed("not probed unless named: it has changed since you consented to it")
+	case startsContainer(v.entry):
 		return untilNamed("not probed unless named: it starts a container")
 	case runsAny(v.entry, "mcp-remote", "mcp-remote-client", "mcp-proxy", "supergateway", "smithery", "@smithery/cli"):
 		return untilNamed("not probed unless named: it is a bridge that may open a browser to sign in")
+	case v.download == unstoppable && !v.mayDownload:
+		return untilNamed("not probed unless named or accepted: it may download code, and cannot be held offline")
 	}
 	return nil
+}
+
+func startsContainer(entry launch.Definition) bool {
+	return runsAny(entry, "docker", "podman", "nerdctl", "finch", "docker-compose")
+}
+
+// sealed makes a Spec of an entry that is already expanded.
+func sealed(entry launch.Definition) launch.Spec {
+	entry.Dialect = launch.Literal
+	return launch.New(entry)
 }
 
 // runsAny looks at every word, since a program may stand behind a runner or in
 // a line given to a shell. A false alarm only asks for the server's name.
 func runsAny(entry launch.Definition, programs ...string) bool {
 	line := strings.ToLower(strings.ReplaceAll(entry.Command+" "+strings.Join(entry.Args, " "), `\`, "/"))
-	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(" \t\n\"';&|()=", r) }) {
+	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'`;&|(){}<>=", r) }) {
 		if at := strings.LastIndexByte(word, '@'); at > 0 && !strings.Contains(word[at:], "/") {
 			word = word[:at]
 		}

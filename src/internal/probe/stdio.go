@@ -34,7 +34,7 @@ type process struct {
 }
 
 // start runs the server as its host would: in the start folder, with the
-// session's environment.
+// variables that the host hands over.
 func (v visit) start(ctx context.Context) (link, *failure) {
 	where := v.surroundings()
 	program, found := where.LookPath(v.entry.Command)
@@ -74,27 +74,18 @@ func (v visit) start(ctx context.Context) (link, *failure) {
 
 // surroundings is the machine as the server will see it.
 func (v visit) surroundings() machine.Machine {
-	var added []string
-	for _, variables := range []map[string]string{v.entry.Env, v.entry.Supplied} {
-		for name, value := range variables {
-			added = append(added, name+"="+value)
-		}
-	}
-	if v.host.ServerVariables != nil {
-		added = append(added, v.host.ServerVariables(v.machine)...)
-	}
-	if v.fetches && !v.mayDownload {
-		// A download that is cut short is lost, and can damage the cache.
-		added = append(added, "npm_config_offline=true", "UV_OFFLINE=1")
-	}
 	where := v.machine
-	where.Environ, where.Dir = append(added, where.Environ...), cmp.Or(where.Abs(v.entry.Cwd), where.Dir)
+	where.Environ, where.Dir = v.given.Environ(), cmp.Or(where.Abs(v.entry.Cwd), where.Dir)
+	if v.heldOffline() {
+		where.Environ = offline(where.Environ)
+	}
 	return where
 }
 
 func inSurroundings(command *exec.Cmd, where machine.Machine) *exec.Cmd {
 	// Of two equal names a Machine takes the first, and exec the last.
-	command.Env, command.Dir = slices.Clone(where.Environ), where.Dir
+	// A nil Env would stand for all of our own.
+	command.Env, command.Dir = append([]string{}, where.Environ...), where.Dir
 	slices.Reverse(command.Env)
 	return command
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -57,6 +58,10 @@ func (p *Page) toolsInBrief(sets []inventory.Toolset) {
 		case len(set.Tools) > 0:
 			remark.Text += ": " + text.Some(set.Names(), toolsInSummary)
 		}
+		if len(set.Removed) > 0 {
+			remark.Text += fmt.Sprintf("; %d filtered out", len(set.Removed))
+		}
+		remark.Text = strings.TrimPrefix(remark.Text, "; ")
 		rows = append(rows, []Cell{{text.Name(set.Alias), Strong}, count, remark})
 	}
 	p.Table(0, rows)
@@ -68,7 +73,7 @@ func (p *Page) toolsInFull(set inventory.Toolset) {
 		p.Text(2, set.Unavailable)
 		return
 	}
-	p.Heading(fmt.Sprintf("%s: %s (%s)", text.Name(set.Alias), text.Count(len(set.Tools), "tool"), provenance(set)))
+	p.Heading(strings.TrimSuffix(fmt.Sprintf("%s: %s (%s)", text.Name(set.Alias), text.Count(len(set.Tools), "tool"), provenance(set)), " ()"))
 	if set.Note != "" {
 		p.Styled(2, Notice, set.Note)
 	}
@@ -77,6 +82,13 @@ func (p *Page) toolsInFull(set inventory.Toolset) {
 		rows = append(rows, []Cell{{Text: text.Name(tool.Name)}, {text.Line(tool.Description, descriptionShown), Faint}})
 	}
 	p.Table(2, rows)
+	counts := map[string]int{}
+	for _, removed := range set.Removed {
+		counts[removed.Reason]++
+	}
+	for _, reason := range slices.Sorted(maps.Keys(counts)) {
+		p.Styled(2, Notice, fmt.Sprintf("%d filtered out: %s", counts[reason], reason))
+	}
 }
 
 // nextToolSource names the best source that is still untried, if one is needed.

@@ -82,7 +82,7 @@ func (r *Resolver) partMatches(c catalog.Capability, role int) []match.Match {
 	}
 	pick := r.fill(part, saved, nil)[0]
 	set, _ := r.toolset(pick.Alias)
-	tool, _ := findTool(set, pick.Tool)
+	tool, _ := r.findTool(set, pick.Tool)
 	chosen := match.Match{Alias: set.Alias, Tools: []inventory.Tool{tool}, Why: []string{tool.Name + " is your choice for " + part.Name}, Confidence: catalog.High}
 	others := slices.DeleteFunc(slices.Clone(matches), func(m match.Match) bool { return m.Alias == set.Alias && m.Tools[0] == tool })
 	return append([]match.Match{chosen}, others...)
@@ -174,6 +174,12 @@ func (r *Resolver) fill(c catalog.Capability, choice config.Choice, aliases []st
 				break
 			}
 		}
+		if pick.Tool != "" || pick.Alias == "" {
+			continue
+		}
+		if m, found := r.removedMatch(part, pick.Alias); found { // the tool that the host takes away tells why there is none
+			pick.Tool = m.Tools[place].Name
+		}
 	}
 	return picks
 }
@@ -183,31 +189,16 @@ func (r *Resolver) fill(c catalog.Capability, choice config.Choice, aliases []st
 func (r *Resolver) toolOn(alias string, c catalog.Capability, role int, pick config.Pick, others []config.Pick) (name string, found bool) {
 	set, _ := r.toolset(alias)
 	if pick.Tool != "" {
-		tool, found := findTool(set, pick.Tool)
+		tool, found := r.findTool(set, pick.Tool)
 		return tool.Name, found
 	}
 	for _, m := range r.find(c) {
 		if m.Alias != set.Alias {
 			continue
 		}
-		if !found || slices.ContainsFunc(others, func(other config.Pick) bool { return slices.ContainsFunc(m.Tools, named(set, other.Tool)) }) {
+		if !found || slices.ContainsFunc(others, func(other config.Pick) bool { return slices.ContainsFunc(m.Tools, r.named(set, other.Tool)) }) {
 			name, found = m.Tools[role].Name, true
 		}
 	}
 	return name, found
 }
-
-func findTool(set inventory.Toolset, name string) (inventory.Tool, bool) {
-	if i := slices.IndexFunc(set.Tools, named(set, name)); i >= 0 {
-		return set.Tools[i], true
-	}
-	return inventory.Tool{}, false
-}
-
-// named accepts a name bare or qualified, and as the server or the host spells it.
-func named(set inventory.Toolset, name string) func(inventory.Tool) bool {
-	wanted := inventory.QualifiedTool("", bare(set.Alias, name))
-	return func(tool inventory.Tool) bool { return inventory.QualifiedTool("", tool.Name) == wanted }
-}
-
-func bare(alias, tool string) string { return strings.TrimPrefix(tool, inventory.ToolPrefix(alias)) }

@@ -154,11 +154,14 @@ func parseTools(c catalog.Capability, tools []string) (given config.Choice, err 
 func (r *Resolver) confirm(pick config.Pick) (config.Pick, error) {
 	set, present := r.toolset(pick.Alias)
 	alias, flag := text.Name(pick.Alias), "--tool "+pick.Role+"=NAME"
-	switch _, listed := findTool(set, pick.Tool); {
+	removal := r.removal(pick)
+	switch _, listed := r.findTool(set, pick.Tool); {
 	case !present && (pick.Tool == "" || pick.Alias == ""):
 		return pick, fmt.Errorf("%s%s; name one that %s lists, or save it anyway with %s", r.absence(pick.Alias), text.DidYouMean(pick.Alias, aliasesOf(r.Toolsets)), r.toolsCommand(), flag)
 	case pick.Tool == "" && !set.Known():
 		return pick, fmt.Errorf("the tools of %s are not yet known; run %s, or name the tool with %s", alias, r.learnRemedy(set), flag)
+	case !listed && removal != "":
+		return pick, fmt.Errorf("%s; change that setting, or choose another tool", removal)
 	case pick.Tool == "":
 		return pick, fmt.Errorf("no tool of %s matches the role %s; name one with %s", alias, pick.Role, flag)
 	case present && set.Known() && !listed:
@@ -168,6 +171,6 @@ func (r *Resolver) confirm(pick config.Pick) (config.Pick, error) {
 	case present:
 		pick.Alias = set.Alias
 	}
-	pick.Tool = bare(pick.Alias, pick.Tool)
+	pick.Tool = r.Host.ToolNames.Bare(pick.Alias, pick.Tool)
 	return pick, nil
 }

@@ -39,15 +39,17 @@ type Situation struct {
 // Resolver answers questions about one Situation.
 type Resolver struct {
 	Situation
-	matcher  func() *match.Matcher
-	toolsets map[string]inventory.Toolset // by alias, and by ToolAlias
-	matches  map[string][]match.Match     // by capability, best first
+	matcher    func() *match.Matcher
+	unfiltered func() *match.Matcher        // of the servers that the host takes tools from, with those tools
+	toolsets   map[string]inventory.Toolset // by alias, and by ToolAlias
+	matches    map[string][]match.Match     // by capability, best first
 }
 
 // New prepares to answer. Tools are matched only when an answer needs that.
 func New(s Situation) *Resolver {
 	r := &Resolver{Situation: s, toolsets: map[string]inventory.Toolset{}, matches: map[string][]match.Match{}}
 	r.matcher = sync.OnceValue(func() *match.Matcher { return match.New(r.Capabilities, r.sources()) })
+	r.unfiltered = sync.OnceValue(func() *match.Matcher { return match.New(r.Capabilities, withRemoved(r.sources())) })
 	for _, set := range s.Toolsets {
 		set.Aggregator = set.Aggregator || inventory.ToolAlias(set.Alias) == inventory.ToolAlias(s.Config.Aggregator)
 		if earlier := r.toolsets[set.Alias]; earlier.Alias == set.Alias { // an inventory file may repeat one

@@ -23,6 +23,10 @@ type Answer struct {
 	Remedy    diag.Command      `json:"remedy"`
 	Reason    string            `json:"reason"`  // why it is not available
 	Unknown   bool              `json:"unknown"` // it may be there: some tools are not yet known
+
+	// Unsure is set when nothing is saved, and a server that has not failed may
+	// provide it, though nobody has confirmed that.
+	Unsure bool `json:"-"`
 }
 
 // Which answers from the saved choice, or else from a sure match. Its only
@@ -38,16 +42,24 @@ func (r *Resolver) Which(name string) (Answer, error) {
 		return answer, nil
 	}
 	candidates := r.candidates(c)
+	var answer Answer
 	if choice, sure := r.decide(c, candidates); sure {
-		return r.check(c, choice), nil
+		answer = r.check(c, choice)
+	} else {
+		answer = r.unmet(c, candidates)
 	}
-	return r.unmet(c, candidates), nil
+	answer.Unsure = slices.ContainsFunc(candidates, r.reachable) || len(candidates) > 0 && len(r.unlearnedSets()) > 0
+	return answer, nil
+}
+
+func (r *Resolver) reachable(candidate Candidate) bool {
+	return !slices.ContainsFunc(candidate.Choice.Aliases(), func(alias string) bool { return !r.toolsets[alias].Reachable() })
 }
 
 // unmet explains a capability with no saved choice and no sure match.
 func (r *Resolver) unmet(c catalog.Capability, candidates []Candidate) Answer {
 	answer := Answer{Via: config.None, Tools: map[string]string{}, Reason: "nothing here provides it", Remedy: r.reviewRemedy(c.Name)}
-	unknown := r.unknownSets()
+	unknown := r.unlearnedSets()
 	answer.Unknown = len(unknown) > 0 && len(c.Roles) > 0
 	switch {
 	case r.adapter(c) != "":
@@ -57,8 +69,31 @@ func (r *Resolver) unmet(c catalog.Capability, candidates []Candidate) Answer {
 	case answer.Unknown:
 		answer.Reason = "the tools of " + text.Some(aliasesOf(unknown), 3) + " are not yet known, and nothing else here provides it"
 		answer.Remedy = r.learnRemedy(unknown...)
+	case len(c.Roles) > 0:
+		answer.Reason += r.shortfall(c)
 	}
 	return answer
+}
+
+// shortfall names what might have provided a capability: a tool that the host
+// takes away, or else the servers that give no tools.
+func (r *Resolver) shortfall(c catalog.Capability) string {
+	for role := range c.Roles {
+		part, _ := r.part(c, role)
+		if m, found := r.removedMatch(part, ""); found {
+			return ", since " + r.firstRemoval(m)
+		}
+	}
+	if down := slices.DeleteFunc(r.unknownSets(), inventory.Toolset.Reachable); len(down) > 0 {
+		return " (not connected, so with no tools: " + text.Some(aliasesOf(down), 3) + ")"
+	}
+	return ""
+}
+
+// unlearnedSets are the servers that may have tools that nobody has seen yet. One
+// that failed, or needs sign-in, gives none.
+func (r *Resolver) unlearnedSets() []inventory.Toolset {
+	return slices.DeleteFunc(r.unknownSets(), func(set inventory.Toolset) bool { return !set.Reachable() })
 }
 
 func (r *Resolver) unknownSets() []inventory.Toolset {
@@ -111,7 +146,7 @@ func (r *Resolver) checkPicks(answer *Answer, picks []config.Pick) {
 			}
 		}
 		if pick.Tool != "" && (reason == "" || unknown) {
-			answer.Tools[pick.Role] = inventory.QualifiedTool(pick.Alias, bare(pick.Alias, pick.Tool))
+			answer.Tools[pick.Role] = r.calledName(pick)
 		}
 	}
 }
@@ -119,10 +154,12 @@ func (r *Resolver) checkPicks(answer *Answer, picks []config.Pick) {
 // obstacle says why a tool cannot be called, and is empty when it can.
 func (r *Resolver) obstacle(pick config.Pick) (reason string, unknown bool) {
 	set, present := r.toolset(pick.Alias)
-	alias := text.Name(pick.Alias)
-	switch _, listed := findTool(set, pick.Tool); {
+	alias, removal := text.Name(pick.Alias), r.removal(pick)
+	switch _, listed := r.findTool(set, pick.Tool); {
 	case pick.Alias == "":
 		return "config.json names no server for the role " + pick.Role, false
+	case !listed && removal != "":
+		return removal, false
 	case !present && isConnector(pick.Alias) && !r.sawSession():
 		return "the tools of " + alias + " are not yet known: only a session that has this connector shows them", true
 	case !present:

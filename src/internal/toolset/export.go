@@ -1,10 +1,14 @@
 package toolset
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 	"time"
 
 	"capscout/src/internal/diag"
+	"capscout/src/internal/host"
+	"capscout/src/internal/host/hosts"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/source"
 	"capscout/src/internal/store"
@@ -18,6 +22,7 @@ const ExportName = "mcp-inventory.json"
 type Export struct {
 	store.Format
 	CapturedAt string           `json:"captured_at"`
+	Host       string           `json:"host"` // whose model calls the tools by these names
 	Aggregator string           `json:"aggregator,omitempty"`
 	Servers    []exportedServer `json:"servers"`
 }
@@ -26,18 +31,18 @@ type exportedServer struct {
 	inventory.Toolset
 	Tools        []string          `json:"tools"` // in place of the Toolset's
 	Descriptions map[string]string `json:"descriptions,omitempty"`
+	FilteredOut  int               `json:"filtered_out,omitempty"` // how many more tools the host does not offer
 }
 
 // NewExport lists the tools under the names that the model calls them by.
-func NewExport(now time.Time, aggregator string, sets []inventory.Toolset) *Export {
-	export := store.Stamp(&Export{CapturedAt: now.Format(time.DateOnly), Aggregator: aggregator, Servers: []exportedServer{}})
+func NewExport(now time.Time, h *host.Host, aggregator string, sets []inventory.Toolset) *Export {
+	export := store.Stamp(&Export{CapturedAt: now.Format(time.DateOnly), Host: h.ID, Aggregator: aggregator, Servers: []exportedServer{}})
 	for _, set := range sets {
-		server := exportedServer{Toolset: set, Tools: []string{}, Descriptions: map[string]string{}}
+		server := exportedServer{Toolset: set, Tools: []string{}, Descriptions: map[string]string{}, FilteredOut: len(set.Removed)}
 		for _, tool := range set.Tools {
-			name := inventory.QualifiedTool(set.Alias, tool.Name)
-			server.Tools = append(server.Tools, name)
+			server.Tools = append(server.Tools, tool.Called)
 			if tool.Description != "" {
-				server.Descriptions[name] = tool.Description
+				server.Descriptions[tool.Called] = tool.Description
 			}
 		}
 		export.Servers = append(export.Servers, server)
@@ -46,8 +51,8 @@ func NewExport(now time.Time, aggregator string, sets []inventory.Toolset) *Expo
 }
 
 // ReadExport reads a file laid out as mcp-inventory.json, whoever wrote it. Its
-// tool names may be bare or qualified, and come back bare.
-func ReadExport(path string) ([]inventory.Toolset, error) {
+// tool names may be bare or qualified, and are named anew for h.
+func ReadExport(path string, h *host.Host) ([]inventory.Toolset, error) {
 	raw, err := source.Bytes(path)
 	if diag.Absent(err) {
 		return nil, diag.Problemf(path, "does not exist").Advise("name a file laid out as %s", ExportName)
@@ -66,13 +71,20 @@ func ReadExport(path string) ([]inventory.Toolset, error) {
 	if !fields["servers"].IsArray() {
 		return nil, diag.Problemf(path, `has no "servers" array`).Advise(`write {"servers": [{"alias": "NAME", "tools": ["TOOL"]}]}`)
 	}
-	sets := []inventory.Toolset{}
+	sets, author := []inventory.Toolset{}, hosts.Find(fields["host"].Text())
 	for _, server := range fields["servers"].Items() {
 		set, err := readExported(server)
 		if err != nil {
 			return nil, err
 		}
 		set.Aggregator = set.Alias == fields["aggregator"].Text()
+		takeOffPrefix(set, cmp.Or(author, h).ToolNames)
+		for i, tool := range set.Tools {
+			// Only the export knows a name that the host cut short, or gave a hash.
+			if set.Tools[i].Called = tool.Written; author != h || !isQualified(tool, h.ToolNames) {
+				set.Tools[i].Called = cmp.Or(h.ToolNames.Name(set.Alias, tool.Name), tool.Written)
+			}
+		}
 		sets = append(sets, set)
 	}
 	return sets, nil
@@ -93,9 +105,25 @@ func readExported(server source.Node) (inventory.Toolset, error) {
 	if set.Known() {
 		set.Origin = inventory.FromNames
 	}
-	prefix := inventory.ToolPrefix(set.Alias)
 	for _, name := range names {
-		set.Tools = append(set.Tools, inventory.Tool{Name: strings.TrimPrefix(name, prefix), Written: name})
+		set.Tools = append(set.Tools, inventory.Tool{Name: name, Written: name})
 	}
 	return set, nil
+}
+
+// takeOffPrefix makes the names bare. Without a mark, gmail_send could be a bare
+// name too, so such a prefix counts only if every name of the server has it.
+func takeOffPrefix(set inventory.Toolset, names host.ToolNames) {
+	prefix := names.Prefix(set.Alias)
+	shared := !slices.ContainsFunc(set.Tools, func(tool inventory.Tool) bool { return !strings.HasPrefix(tool.Name, prefix) })
+	for i, tool := range set.Tools {
+		if set.Tools[i].Name = names.Bare(set.Alias, tool.Name); shared && names.Mark == "" {
+			set.Tools[i].Name = strings.TrimPrefix(tool.Name, prefix)
+		}
+	}
+}
+
+// isQualified is false for a bare name that somebody added to an export.
+func isQualified(tool inventory.Tool, names host.ToolNames) bool {
+	return tool.Name != tool.Written || names.Mark != "" && strings.HasPrefix(tool.Written, names.Mark)
 }

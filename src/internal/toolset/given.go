@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tidwall/gjson"
+
 	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/source"
@@ -25,16 +27,19 @@ func (k *Knowledge) Give(path string, input io.Reader) (malformed []string, err 
 	case len(raw) > maxGiven:
 		return nil, diag.Problemf(path, "is larger than the limit of %d MiB", maxGiven>>20).Advise("give only the tool names")
 	}
-	words := strings.FieldsFunc(source.Decode(raw), func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("`'\",[]", r) })
-	for _, word := range words {
-		if _, _, ok := inventory.SplitTool(word, func(string) bool { return false }); !ok && strings.HasPrefix(word, "mcp__") {
-			malformed = append(malformed, word)
-		}
-	}
-	given := k.group(words, inventory.FromNames)
+	given, malformed := k.group(givenWords(source.Decode(raw)), inventory.FromNames)
 	if len(given) == 0 {
-		return malformed, diag.Problemf(path, "holds no tool name, so nothing was learned").Advise("give names such as mcp__server__tool, one a line")
+		return malformed, diag.Problemf(path, "holds no tool name, so nothing was learned").Advise("give names such as %s, one a line", k.host.ToolNames.Name("server", "tool"))
 	}
 	k.given, k.namesGiven = given, true
 	return malformed, nil
+}
+
+// givenWords reads only the names of an export, whose keys and descriptions
+// could pass for tools.
+func givenWords(input string) []string {
+	if gjson.Valid(input) && gjson.Get(input, "servers").IsArray() {
+		input = gjson.Get(input, "servers.#.tools").Raw
+	}
+	return strings.FieldsFunc(input, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("`'\",[]", r) })
 }

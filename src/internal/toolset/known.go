@@ -29,13 +29,22 @@ type Knowledge struct {
 	probed  map[string]inventory.Toolset // by Name
 }
 
-// sighting is what the host showed the model, by ToolAlias.
+// sighting is what the host showed the model, by each server's key.
 type sighting map[string]inventory.Toolset
+
+// key is a server's name, or its ToolAlias where a session shows no more of it.
+func (k *Knowledge) key(server string) string {
+	if k.host.Session != nil {
+		return inventory.ToolAlias(server)
+	}
+	return server
+}
 
 // Recall starts with what costs nothing to learn. It does not wait.
 func Recall(m machine.Machine, data store.Folder, h *host.Host, loadout inventory.Loadout) *Knowledge {
 	k := &Knowledge{machine: m, data: data, host: h, loadout: loadout, servers: loadout.UsableServers()}
 	k.readSession()
+	k.forgetFailures()
 	k.given = k.recallUnconfigured()
 	return k
 }
@@ -43,22 +52,28 @@ func Recall(m machine.Machine, data store.Folder, h *host.Host, loadout inventor
 // AddProbed takes what a probe found, by server name.
 func (k *Knowledge) AddProbed(sets map[string]inventory.Toolset) { k.probed = sets }
 
-// Toolsets gives each usable server the best list that any source has for it.
-// After those come the servers that only the session knows, such as connectors.
+// Toolsets gives each usable server the best list that any source has for it,
+// less the tools that the host does not offer. After those come the servers that
+// only the session knows, such as connectors.
 func (k *Knowledge) Toolsets() []inventory.Toolset {
 	sets := []inventory.Toolset{}
 	for _, server := range k.servers {
-		sets = append(sets, k.toolset(server))
+		sets = append(sets, filtered(k.toolset(server, k.recall(server)), k.sieve(server)))
 	}
 	for _, alias := range k.unconfigured(k.session, k.given) {
-		sets = append(sets, best(alias, k.session[alias], k.given[alias]))
+		sets = append(sets, filtered(k.best(alias, k.session[alias], k.given[alias]), ConnectorSieve(k.host, k.loadout, alias)))
 	}
+	k.name(sets)
 	return sets
 }
 
-func (k *Knowledge) toolset(server inventory.Server) inventory.Toolset {
-	alias := inventory.ToolAlias(server.Name)
-	set := best(server.Name, k.session[alias], k.given[alias], k.probed[server.Name], k.recall(server))
+// toolset is the server's list before any filter.
+func (k *Knowledge) toolset(server inventory.Server, recalled inventory.Toolset) inventory.Toolset {
+	alias := k.key(server.Name)
+	if k.given[alias].Origin != "" && !recalled.Reachable() {
+		recalled.Connection = "" // the model sees its tools, so an earlier failure is over
+	}
+	set := k.best(server.Name, k.session[alias], k.given[alias], k.probed[server.Name], recalled)
 	switch {
 	case set.Origin != "" || set.Unavailable != "":
 	case server.State == inventory.Pending:
@@ -73,7 +88,7 @@ func (k *Knowledge) toolset(server inventory.Server) inventory.Toolset {
 
 // best merges what the sources say of one server, given best first. A source
 // with no Origin has no list, though it may know why.
-func best(alias string, sources ...inventory.Toolset) inventory.Toolset {
+func (k *Knowledge) best(alias string, sources ...inventory.Toolset) inventory.Toolset {
 	set := inventory.Toolset{Alias: alias, Tools: []inventory.Tool{}}
 	for _, source := range sources {
 		set.Connection = cmp.Or(set.Connection, source.Connection)
@@ -82,7 +97,7 @@ func best(alias string, sources ...inventory.Toolset) inventory.Toolset {
 		}
 		switch {
 		case set.Origin != "":
-			describe(&set, source)
+			k.describe(&set, source)
 		case source.Origin != "":
 			set.Origin, set.Tokens, set.Note = source.Origin, source.Tokens, cmp.Or(set.Unavailable, source.Note)
 			set.Tools, set.Unavailable = append(set.Tools, source.Tools...), ""
@@ -95,17 +110,18 @@ func best(alias string, sources ...inventory.Toolset) inventory.Toolset {
 
 // describe fills in a list of bare names from one that a probe made, which has
 // descriptions and the server's own spelling.
-func describe(set *inventory.Toolset, probed inventory.Toolset) {
+func (k *Knowledge) describe(set *inventory.Toolset, probed inventory.Toolset) {
 	if set.Tokens > 0 || probed.Tokens == 0 {
 		return
 	}
-	byName := make(map[string]inventory.Tool, len(probed.Tools))
+	call := func(tool inventory.Tool) string { return k.host.ToolNames.Name(set.Alias, tool.Name) }
+	byName, byCall := map[string]inventory.Tool{}, map[string]inventory.Tool{}
 	for _, tool := range probed.Tools {
-		byName[inventory.QualifiedTool("", tool.Name)] = tool
+		byName[tool.Name], byCall[call(tool)] = tool, tool
 	}
 	found := 0
 	for i, tool := range set.Tools {
-		if described, ok := byName[inventory.QualifiedTool("", tool.Name)]; ok {
+		if described := cmp.Or(byName[tool.Name], byCall[call(tool)]); described.Name != "" {
 			set.Tools[i] = described
 			found++
 		}
@@ -124,25 +140,9 @@ func (k *Knowledge) unconfigured(sightings ...sighting) []string {
 		}
 	}
 	for _, server := range k.servers {
-		delete(aliases, inventory.ToolAlias(server.Name))
+		delete(aliases, k.key(server.Name))
 	}
 	return slices.Sorted(maps.Keys(aliases))
-}
-
-// group sorts qualified names by server, and drops the host's own tools.
-func (k *Knowledge) group(names []string, origin inventory.Origin) sighting {
-	configured := map[string]bool{}
-	for _, server := range k.loadout.Servers {
-		configured[inventory.ToolAlias(server.Name)] = true
-	}
-	slices.Sort(names)
-	seen := sighting{}
-	for _, name := range slices.Compact(names) {
-		if alias, tool, ok := inventory.SplitTool(name, func(alias string) bool { return configured[alias] }); ok {
-			seen[alias] = inventory.Toolset{Alias: alias, Origin: origin, Tools: append(seen[alias].Tools, inventory.Tool{Name: tool})}
-		}
-	}
-	return seen
 }
 
 // CouldLearn reports whether a probe would ask any of the sets that are not known.

@@ -12,12 +12,8 @@ import (
 	"capscout/src/internal/store"
 )
 
-const (
-	// outcomeLife is how long a probe's "connected" or "failed" is repeated.
-	outcomeLife = time.Hour
-	// unconfiguredLife stands in for the length of a session where there is none.
-	unconfiguredLife = 12 * time.Hour
-)
+// unconfiguredLife stands in for the length of a session where there is none.
+const unconfiguredLife = 12 * time.Hour
 
 // memory is a file in tools/: what was learned of one launch.
 type memory struct {
@@ -26,12 +22,9 @@ type memory struct {
 	Tools   []inventory.Tool `json:"tools,omitzero"`
 	Tokens  int              `json:"estimated_tokens,omitempty"`
 	Outcome outcome          `json:"last_probe,omitzero"`
-}
-
-type outcome struct {
-	At         time.Time            `json:"at"`
-	Connection inventory.Connection `json:"connection"`
-	Reason     string               `json:"reason,omitempty"`
+	// Others are the outcomes under other hosts, which can read the same entry
+	// and hand it other variables.
+	Others []outcome `json:"other_hosts,omitempty"`
 }
 
 // unconfiguredMemory is a file in sessions/: the given names that belong to no
@@ -46,7 +39,7 @@ type unconfiguredMemory struct {
 func (k *Knowledge) Remember() error {
 	sharers := map[string]int{}
 	for _, server := range k.servers {
-		sharers[inventory.ToolAlias(server.Name)]++
+		sharers[k.key(server.Name)]++
 	}
 	var first error
 	if k.namesGiven {
@@ -54,7 +47,7 @@ func (k *Knowledge) Remember() error {
 	}
 	for _, server := range k.servers {
 		// Names under a prefix that two servers share could be either's.
-		if sharers[inventory.ToolAlias(server.Name)] > 1 && k.probed[server.Name].Origin == "" {
+		if sharers[k.key(server.Name)] > 1 && k.probed[server.Name].Origin == "" {
 			continue
 		}
 		if err := k.remember(server); first == nil {
@@ -65,35 +58,59 @@ func (k *Knowledge) Remember() error {
 }
 
 func (k *Knowledge) remember(server inventory.Server) error {
-	set, probed := k.toolset(server), k.probed[server.Name]
-	if (set.Origin == "" || set.Origin == inventory.FromMemory) && probed.Connection == "" {
+	record := k.load(server)
+	set, probed := k.toolset(server, k.recalled(server, record)), k.probed[server.Name]
+	shown := set.Origin == inventory.FromSession || set.Origin == inventory.FromNames
+	latest := k.latestOutcome(server, shown)
+	switch {
+	case probed.Origin != "":
+		record.Tools, record.Tokens = probed.Tools, probed.Tokens
+	case shown:
+		record.Tools, record.Tokens = slices.Concat(set.Tools, k.hidden(server, set, record.Tools)), set.Tokens
+	case latest.Connection == "":
 		return nil
 	}
-	if probed.Origin != "" {
-		set = probed // a session leaves out the tools that its settings deny
-	}
-	record := memory{Alias: server.Name, Tokens: set.Tokens}
-	if set.Origin != "" {
-		record.Tools = set.Tools
-	}
-	if probed.Connection != "" {
-		record.Outcome = outcome{k.machine.Timestamp(), probed.Connection, probed.Unavailable}
-	}
+	record.Alias = server.Name
+	k.setOutcome(&record, latest)
 	return k.data.Save(k.memoryPath(server), &record)
 }
 
-// recall takes a damaged file for none, since the next list replaces it.
-func (k *Knowledge) recall(server inventory.Server) inventory.Toolset {
-	var record memory
-	if store.Load(k.memoryPath(server), &record) != nil {
-		return inventory.Toolset{}
+// hidden returns the remembered tools that a host's list lacks because of its
+// filters. They stay in memory, so that lifting a filter brings them back.
+func (k *Knowledge) hidden(server inventory.Server, shown inventory.Toolset, remembered []inventory.Tool) []inventory.Tool {
+	sieve, listed := k.sieve(server), map[string]bool{}
+	for _, tool := range shown.Tools {
+		listed[tool.Name] = true
 	}
+	return slices.DeleteFunc(remembered, func(tool inventory.Tool) bool { return listed[tool.Name] || sieve.Removal(tool) == "" })
+}
+
+// load takes a damaged file for none, since the next list replaces it.
+func (k *Knowledge) load(server inventory.Server) (record memory) {
+	if store.Load(k.memoryPath(server), &record) != nil {
+		return memory{}
+	}
+	if record.Tokens == 0 { // only a probe counts tokens, and only it learns the server's spelling
+		for i := range record.Tools {
+			record.Tools[i].Respelled = true
+		}
+	}
+	return record
+}
+
+func (k *Knowledge) recall(server inventory.Server) inventory.Toolset {
+	return k.recalled(server, k.load(server))
+}
+
+func (k *Knowledge) recalled(server inventory.Server, record memory) inventory.Toolset {
 	set := inventory.Toolset{Tools: record.Tools, Tokens: record.Tokens}
 	if record.Tools != nil {
 		set.Origin = inventory.FromMemory
 	}
-	if k.machine.Now().Sub(record.Outcome.At) < outcomeLife {
-		set.Connection, set.Unavailable, set.Note = record.Outcome.Connection, record.Outcome.Reason, record.Outcome.Reason
+	for _, o := range append(record.Others, record.Outcome) {
+		if k.isOurs(o) && k.holds(server, o) {
+			set.Connection, set.Unavailable, set.Note = o.Connection, o.Reason, o.Reason
+		}
 	}
 	return set
 }
@@ -148,7 +165,7 @@ func (k *Knowledge) recallUnconfigured() sighting {
 	}
 	// A server configured since then need not be the one that was seen.
 	for _, server := range k.servers {
-		delete(record.Servers, inventory.ToolAlias(server.Name))
+		delete(record.Servers, k.key(server.Name))
 	}
 	return record.Servers
 }

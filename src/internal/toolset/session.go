@@ -53,7 +53,7 @@ func (k *Knowledge) readSession() {
 	defer file.Close()
 	t := k.host.Session.ReadTools(file)
 	k.sessionIsLate = len(t.Names) == 0 && size < youngTranscript
-	k.session = k.group(t.Names, inventory.FromSession)
+	k.session, _ = k.group(t.Names, inventory.FromSession)
 	for alias, set := range k.session {
 		set.Connection = inventory.Connected
 		k.session[alias] = set

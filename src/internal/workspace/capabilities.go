@@ -27,7 +27,7 @@ func (w *Workspace) Resolver(configFile, inventoryFile string) (_ *resolve.Resol
 		s.Toolsets = w.Tools().Toolsets()
 	} else {
 		s.Loadout.Servers = nil
-		s.Toolsets, err = toolset.ReadExport(w.Machine.Abs(inventoryFile))
+		s.Toolsets, err = toolset.ReadExport(w.Machine.Abs(inventoryFile), w.Host)
 	}
 	s.Caller = w.Caller()
 	s.Capabilities, problems = w.capabilities()

@@ -3,6 +3,7 @@ package claude
 
 import (
 	"cmp"
+	_ "embed" // for go:embed
 	"path/filepath"
 	"sync"
 
@@ -19,14 +20,19 @@ const id, title = "claude", "Claude Code"
 // marker is not CLAUDE_PROJECT_DIR, which Gemini CLI and Copilot CLI set too.
 const marker = "CLAUDECODE"
 
+//go:embed variables.toml
+var variablesTOML string
+
 // Host is Claude Code.
 var Host = host.Host{
 	ID: id, Title: title, Program: id,
-	Markers: []string{marker},
-	Dialect: launch.Braced,
-	Home:    home,
-	Read:    read,
-	Layout:  host.Layout{Servers: ".mcp.json", Skills: ".claude/skills", Agents: ".claude/agents", AgentExtension: ".md", NestedSkills: true},
+	Markers:   []string{marker},
+	Dialect:   launch.Braced,
+	Variables: host.LazyVariables(variablesTOML),
+	ToolNames: host.ToolNames{Mark: "mcp__", Prefix: inventory.ToolPrefix, Name: toolName, Settle: host.FirstStays},
+	Home:      home,
+	Read:      read,
+	Layout:    host.Layout{Servers: ".mcp.json", Skills: ".claude/skills", Agents: ".claude/agents", AgentExtension: ".md", NestedSkills: true},
 	Advice: host.Advice{
 		InstallPlugin: installPlugin,
 		EnablePlugin:  func(plugin string, inSession bool) diag.Command { return pluginCommand(inSession, "enable").On(plugin) },
@@ -39,9 +45,8 @@ var Host = host.Host{
 	Writer:  writer{},
 	Session: &host.Session{IDVariable: "CLAUDE_CODE_SESSION_ID", ReadTools: readTranscript},
 
-	BuiltIns:        builtIns,
-	Offers:          offers,
-	ServerVariables: func(m machine.Machine) []string { return []string{"CLAUDE_PROJECT_DIR=" + m.Dir} },
+	BuiltIns: builtIns,
+	Offers:   offers,
 }
 
 // reader is one look at the host's files. Its methods may run in parallel.
@@ -71,6 +76,10 @@ func read(m machine.Machine) inventory.Loadout {
 	}
 	loadout.Skills, loadout.Agents, loadout.Commands = r.components(plugins)
 	loadout.Servers = r.servers(plugins)
+	loadout.ConnectorFilter = r.toolFilters()
+	for i, server := range loadout.Servers {
+		loadout.Servers[i].Filter = loadout.ConnectorFilter(server.Name)
+	}
 	return r.Done(loadout)
 }
 

@@ -3,6 +3,7 @@ package codex
 
 import (
 	"cmp"
+	_ "embed" // for go:embed
 
 	"capscout/src/internal/diag"
 	"capscout/src/internal/host"
@@ -14,14 +15,19 @@ import (
 
 const id, title = "codex", "Codex"
 
+//go:embed variables.toml
+var variablesTOML string
+
 // Host is Codex.
 var Host = host.Host{
 	ID: id, Title: title, Program: id,
-	Markers: []string{"CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_SANDBOX_NETWORK_DISABLED"},
-	Dialect: launch.Literal,
-	Home:    home,
-	Read:    read,
-	Layout:  host.Layout{Servers: ".codex/config.toml", Skills: ".agents/skills", Agents: ".codex/agents", AgentExtension: ".toml"},
+	Markers:   []string{"CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_SANDBOX_NETWORK_DISABLED"},
+	Dialect:   launch.Literal,
+	Variables: host.LazyVariables(variablesTOML),
+	ToolNames: host.ToolNames{Mark: toolMark, Prefix: toolPrefix, Name: toolName, Settle: settleClashes},
+	Home:      home,
+	Read:      read,
+	Layout:    host.Layout{Servers: ".codex/config.toml", Skills: ".agents/skills", Agents: ".codex/agents", AgentExtension: ".toml"},
 	Advice: host.Advice{
 		InstallPlugin: func(plugin string, _ map[string]string, _ bool) diag.Remedy {
 			return diag.Remedy{Advice: "Install the plugin", Command: diag.Line(id, "plugin", "add").On(plugin)}

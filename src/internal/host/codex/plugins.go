@@ -112,7 +112,7 @@ func (r *reader) pluginServers(b scan.Bundle) []inventory.Server {
 	} else if entries = r.DeclaredServers(b); !entries.Exists() {
 		entries = r.ServerFile(scan.Under(b.Root, ".mcp.json"))
 	}
-	return r.Servers(scan.PartOf(b.Plugin), entries, func(entry source.Member) (launch.Definition, diag.Fault) {
+	servers := r.Servers(scan.PartOf(b.Plugin), entries, func(entry source.Member) (launch.Definition, diag.Fault) {
 		d, fault := pluginEntry(entry.Fields(), portable)
 		if portable { // in any other format, ${CLAUDE_PLUGIN_ROOT} stays text
 			d = d.Rewrite(strings.NewReplacer("${PLUGIN_ROOT}", b.Root).Replace)
@@ -122,6 +122,18 @@ func (r *reader) pluginServers(b scan.Bundle) []inventory.Server {
 		}
 		return d, fault
 	})
+	for i, entry := range entries.Members() {
+		servers[i].Filter = r.toolFilter(func(key string) toolList {
+			if own := r.setting("plugins", b.Name, "mcp_servers", entry.Name, key); own.exists() {
+				return own.toolList()
+			}
+			if names, _ := entry.Get(key).Strings(); entry.Get(key).IsArray() {
+				return toolList{entry.Path(), names}
+			}
+			return toolList{}
+		})
+	}
+	return servers
 }
 
 // pluginEntry reads the keys of config.toml from JSON.

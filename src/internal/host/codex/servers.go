@@ -90,7 +90,9 @@ func (r *reader) newServer(name string, owner part, parts []part) (inventory.Ser
 	if enabled := e.last("enabled"); enabled.isFalse() && item.State.Usable() {
 		item.State, item.Reason = inventory.Disabled, r.SwitchedOff(enabled)
 	}
-	return inventory.NewServer(item, owner.entry.Line(), launch.New(definition)), e.fault
+	server := inventory.NewServer(item, owner.entry.Line(), launch.New(definition))
+	server.Filter = r.toolFilter(func(key string) toolList { return e.last(key).toolList() })
+	return server, e.fault
 }
 
 // misspelt returns the entries under the key that other hosts use.

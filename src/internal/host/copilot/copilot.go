@@ -3,6 +3,7 @@ package copilot
 
 import (
 	"cmp"
+	_ "embed" // for go:embed
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,14 +19,21 @@ import (
 
 const id, title = "copilot", "Copilot CLI"
 
+//go:embed variables.toml
+var variablesTOML string
+
+var variables = host.LazyVariables(variablesTOML)
+
 // Host is Copilot CLI.
 var Host = host.Host{
 	ID: id, Title: title, Program: id,
-	Markers: []string{"COPILOT_CLI", "COPILOT_AGENT_SESSION_ID"},
-	Dialect: launch.Dollar,
-	Home:    home,
-	Read:    read,
-	Layout:  host.Layout{Servers: ".mcp.json", Skills: ".github/skills", Agents: ".github/agents", AgentExtension: ".md"},
+	Markers:   []string{"COPILOT_CLI", "COPILOT_AGENT_SESSION_ID"},
+	Dialect:   launch.Dollar,
+	Variables: variables,
+	ToolNames: host.ToolNames{Prefix: toolPrefix, Name: toolName, Settle: settleClashes},
+	Home:      home,
+	Read:      read,
+	Layout:    host.Layout{Servers: ".mcp.json", Skills: ".github/skills", Agents: ".github/agents", AgentExtension: ".md"},
 	Advice: host.Advice{
 		InstallPlugin: func(plugin string, _ map[string]string, _ bool) diag.Remedy {
 			return diag.Remedy{Advice: "Install the plugin", Command: diag.Line(id, "plugin", "install").On(plugin)}

@@ -110,7 +110,8 @@ func (r *reader) entries(at scan.Place, entries source.Node, pluginRoot string) 
 		}
 		return d, fault
 	})
-	for _, entry := range entries.Members() {
+	for i, entry := range entries.Members() {
+		servers[i].Filter = r.toolFilter(entry.Node)
 		if own := entry.Get("disabled"); own.IsTrue() {
 			r.switchedOff[entryID{entry.Path(), entry.Name}] = own
 		}
@@ -136,9 +137,14 @@ func (r *reader) parse(fields map[string]source.Node) (d launch.Definition, faul
 	if _, ok := fields["tools"].Strings(); !ok {
 		fault = cmp.Or(fault, diag.Fault{Cause: `its "tools" must be an array of strings`, Advice: `write ["*"] for all`})
 	}
-	// The bare name of a variable that is set stands for its value.
+	// The bare name of a variable that is set stands for its value. One that the
+	// host withholds stays as it is.
 	for key, value := range d.Env {
-		if _, set := r.LookupEnv(value); set && value != "" {
+		switch _, set := r.LookupEnv(value); {
+		case !set || value == "":
+		case variables().Withholds(r.Machine, value):
+			d.Env[key] = "${" + value + ":-" + value + "}"
+		default:
 			d.Env[key] = "${" + value + "}"
 		}
 	}

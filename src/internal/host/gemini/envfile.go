@@ -1,31 +1,60 @@
 package gemini
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	"capscout/src/internal/host/scan"
+	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/source"
 )
 
 // fromEnvFiles looks up the variables that an entry needs where the host would:
-// in the nearest .env, and in the extension's own.
-func (r *reader) fromEnvFiles(names []string, extension string) map[string]string {
-	if len(names) == 0 {
+// in the nearest .env, and in the extension's own, which also holds its settings.
+func (r *reader) fromEnvFiles(names []string, extension provided) map[string]string {
+	if len(names)+len(extension.settings) == 0 {
 		return nil
 	}
 	supplied := map[string]string{}
-	for _, path := range []string{r.nearestEnvFile(), scan.Under(extension, ".env")} {
-		content, _ := source.Text(path) // often a Python environment's folder
-		variables := parseEnvFile(content)
+	take := func(variables map[string]string, names []string) {
 		for _, name := range names {
 			if value, set := variables[name]; set {
 				supplied[name] = value
 			}
 		}
 	}
+	take(r.envFile(), names)
+	take(readEnvFile(scan.Under(extension.root, ".env")), slices.Concat(names, extension.settings))
 	return supplied
+}
+
+func (r *reader) inheritance() inventory.Inheritance {
+	list := func(key string) []string {
+		names, _ := r.setting("security", "environmentVariableRedaction", key).Strings()
+		return names
+	}
+	return inventory.Inheritance{Allowed: list("allowed"), Blocked: list("blocked"), EnvFile: r.envFile}
+}
+
+// loadEnvFile reads the nearest .env. Of one outside .gemini, which may be meant
+// for the project, the host leaves out some variables.
+func (r *reader) loadEnvFile() map[string]string {
+	path := r.nearestEnvFile()
+	variables, excluded := readEnvFile(path), []string{"DEBUG", "DEBUG_MODE"}
+	if len(r.values("advanced", "excludedEnvVars")) > 0 {
+		excluded = r.union("advanced", "excludedEnvVars")
+	}
+	if !strings.Contains(path, ".gemini") {
+		maps.DeleteFunc(variables, func(name, _ string) bool { return slices.Contains(excluded, name) })
+	}
+	return variables
+}
+
+func readEnvFile(path string) map[string]string {
+	content, _ := source.Text(path) // often a Python environment's folder
+	return parseEnvFile(content)
 }
 
 func (r *reader) nearestEnvFile() string {

@@ -3,6 +3,8 @@ package gemini
 
 import (
 	"cmp"
+	_ "embed" // for go:embed
+	"sync"
 
 	"capscout/src/internal/diag"
 	"capscout/src/internal/host"
@@ -14,14 +16,19 @@ import (
 
 const id, title = "gemini", "Gemini CLI"
 
+//go:embed variables.toml
+var variablesTOML string
+
 // Host is Gemini CLI.
 var Host = host.Host{
 	ID: id, Title: title, Program: id,
-	Markers: []string{"GEMINI_CLI", "GEMINI_SESSION_ID"},
-	Dialect: launch.Dollar,
-	Home:    home,
-	Read:    read,
-	Layout:  host.Layout{Servers: ".gemini/settings.json", Skills: ".gemini/skills", Agents: ".gemini/agents", AgentExtension: ".md"},
+	Markers:   []string{"GEMINI_CLI", "GEMINI_SESSION_ID"},
+	Dialect:   launch.Dollar,
+	Variables: host.LazyVariables(variablesTOML),
+	ToolNames: host.ToolNames{Mark: toolMark, Prefix: toolPrefix, Name: toolName, Settle: host.LastStays},
+	Home:      home,
+	Read:      read,
+	Layout:    host.Layout{Servers: ".gemini/settings.json", Skills: ".gemini/skills", Agents: ".gemini/agents", AgentExtension: ".md"},
 	Advice: host.Advice{
 		InstallPlugin: func(_ string, _ map[string]string, _ bool) diag.Remedy {
 			return diag.Remedy{Advice: "Install the extension from its repository with gemini extensions install"}
@@ -32,8 +39,9 @@ var Host = host.Host{
 type reader struct {
 	*scan.Reader
 	home     string
-	settings []layer    // strongest first
-	project  scan.Place // the start folder, active once it is trusted
+	settings []layer                  // strongest first
+	project  scan.Place               // the start folder, active once it is trusted
+	envFile  func() map[string]string // the nearest .env, read once
 }
 
 // home is the host's config folder.
@@ -46,6 +54,7 @@ func userFolder(m machine.Machine) string { return cmp.Or(m.Abs(m.Setting("GEMIN
 func read(m machine.Machine) inventory.Loadout {
 	r := reader{Reader: scan.NewReader(m, id, title), home: home(m)}
 	r.readSettings()
+	r.envFile = sync.OnceValue(r.loadEnvFile)
 	extensions := r.extensions()
 	return r.Done(inventory.Loadout{
 		Servers:  r.servers(extensions),

@@ -20,21 +20,29 @@ func (r *reader) servers(extensions []scan.Bundle) []inventory.Server {
 	for _, b := range slices.Backward(extensions) {
 		for name, entry := range b.Manifest.Get("mcpServers").Fields() {
 			if b.State == inventory.Active {
-				beneath[name] = provided{entry, b.Root}
+				beneath[name] = providedBy(b, entry)
 			}
 		}
 	}
 	var servers []inventory.Server
+	filter, inheritance := r.toolFilters(extensions), r.inheritance()
+	add := func(at scan.Place, entries source.Node, parts func(source.Member) (source.Node, provided)) {
+		members := entries.Members()
+		for i, server := range r.Servers(at, entries, func(entry source.Member) (launch.Definition, diag.Fault) {
+			own, base := parts(entry)
+			return r.parse(own.Fields(), base)
+		}) {
+			own, base := parts(members[i])
+			server.Filter, server.Inheritance = filter(server.Name, own, base.entry), inheritance
+			server.Inheritance.Allowed = slices.Concat(inheritance.Allowed, base.settings)
+			servers = append(servers, server)
+		}
+	}
 	for _, l := range r.settings {
-		at := r.Place(l.Scope, l.Source)
-		servers = append(servers, r.Servers(at, l.root.Get("mcpServers"), func(entry source.Member) (launch.Definition, diag.Fault) {
-			return r.parse(entry.Fields(), beneath[entry.Name])
-		})...)
+		add(r.Place(l.Scope, l.Source), l.root.Get("mcpServers"), func(entry source.Member) (source.Node, provided) { return entry.Node, beneath[entry.Name] })
 	}
 	for _, b := range extensions {
-		servers = append(servers, r.Servers(scan.PartOf(b.Plugin), b.Manifest.Get("mcpServers"), func(entry source.Member) (launch.Definition, diag.Fault) {
-			return r.parse(nil, provided{entry.Node, b.Root})
-		})...)
+		add(scan.PartOf(b.Plugin), b.Manifest.Get("mcpServers"), func(entry source.Member) (source.Node, provided) { return source.Node{}, providedBy(b, entry.Node) })
 	}
 	r.ShadowServers(servers)
 	r.decide(servers)
@@ -94,8 +102,17 @@ func (r *reader) misplacedServers() []inventory.Server {
 // provided is an extension's entry. One of its name in the settings lies over
 // it, key by key.
 type provided struct {
-	entry source.Node
-	root  string
+	entry    source.Node
+	root     string
+	settings []string // the variables that the extension asks its user for
+}
+
+func providedBy(b scan.Bundle, entry source.Node) provided {
+	p := provided{entry: entry, root: b.Root}
+	for _, setting := range b.Manifest.Get("settings").Items() {
+		p.settings = append(p.settings, setting.Get("envVar").Text())
+	}
+	return p
 }
 
 func (r *reader) parse(own map[string]source.Node, base provided) (d launch.Definition, fault diag.Fault) {
@@ -120,7 +137,7 @@ func (r *reader) parse(own map[string]source.Node, base provided) (d launch.Defi
 		d = d.Rewrite(strings.NewReplacer("${extensionPath}", base.root, "${workspacePath}", r.Dir, "${/}", separator, "${pathSeparator}", separator).Replace)
 	}
 	d.Dialect = launch.Dollar
-	d.Supplied = r.fromEnvFiles(launch.New(d).Unset(r), base.root)
+	d.Supplied = r.fromEnvFiles(launch.New(d).Unset(r), base)
 	return d, fault
 }
 

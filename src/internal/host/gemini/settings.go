@@ -19,8 +19,7 @@ type layer struct {
 }
 
 func (r *reader) readSettings() {
-	folder := r.SystemFolder("/etc/gemini-cli", "/Library/Application Support/GeminiCli", "gemini-cli")
-	system := cmp.Or(r.Abs(r.Setting("GEMINI_CLI_SYSTEM_SETTINGS_PATH")), filepath.Join(folder, "settings.json"))
+	system := cmp.Or(r.Abs(r.Setting("GEMINI_CLI_SYSTEM_SETTINGS_PATH")), filepath.Join(r.systemFolder(), "settings.json"))
 	defaults := cmp.Or(r.Abs(r.Setting("GEMINI_CLI_SYSTEM_DEFAULTS_PATH")), filepath.Join(filepath.Dir(system), "system-defaults.json"))
 	r.settings = []layer{
 		r.readLayer(r.Place(inventory.Managed, system)),
@@ -32,6 +31,10 @@ func (r *reader) readSettings() {
 	if !r.startsAtHome() {
 		r.settings = slices.Insert(r.settings, 1, r.readLayer(r.project.Below(".gemini", "settings.json")))
 	}
+}
+
+func (r *reader) systemFolder() string {
+	return r.SystemFolder("/etc/gemini-cli", "/Library/Application Support/GeminiCli", "gemini-cli")
 }
 
 func (r *reader) startsAtHome() bool { return machine.SameFile(r.Dir, userFolder(r.Machine)) }
@@ -66,6 +69,15 @@ func (r *reader) values(keys ...string) []source.Node {
 		}
 	}
 	return values
+}
+
+// union returns the items of a list from every trusted file.
+func (r *reader) union(keys ...string) (all []string) {
+	for _, list := range r.values(keys...) {
+		items, _ := list.Strings()
+		all = append(all, items...)
+	}
+	return all
 }
 
 func (r *reader) setting(keys ...string) source.Node { return scan.First(r.values(keys...)...) }

@@ -3,6 +3,7 @@ package opencode
 
 import (
 	"cmp"
+	_ "embed" // for go:embed
 	"strings"
 
 	"capscout/src/internal/diag"
@@ -15,14 +16,19 @@ import (
 
 const id, title = "opencode", "OpenCode"
 
+//go:embed variables.toml
+var variablesTOML string
+
 // Host is OpenCode.
 var Host = host.Host{
 	ID: id, Title: title, Program: id,
-	Markers: []string{"OPENCODE"},
-	Dialect: launch.Tagged,
-	Home:    home,
-	Read:    read,
-	Layout:  host.Layout{Servers: "opencode.json", Skills: ".opencode/skills", Agents: ".opencode/agents", AgentExtension: ".md"},
+	Markers:   []string{"OPENCODE"},
+	Dialect:   launch.Tagged,
+	Variables: host.LazyVariables(variablesTOML),
+	ToolNames: host.ToolNames{Prefix: toolPrefix, Name: toolName, Settle: host.LastStays},
+	Home:      home,
+	Read:      read,
+	Layout:    host.Layout{Servers: "opencode.json", Skills: ".opencode/skills", Agents: ".opencode/agents", AgentExtension: ".md"},
 	Advice: host.Advice{
 		InstallPlugin: func(_ string, _ map[string]string, _ bool) diag.Remedy {
 			return diag.Remedy{Advice: `Add it to "plugin" in opencode.json`}

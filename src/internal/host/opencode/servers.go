@@ -41,6 +41,10 @@ func (r *reader) servers() []inventory.Server {
 	for _, name := range slices.Sorted(maps.Keys(parts)) {
 		servers = append(servers, r.merge(parts[name])...)
 	}
+	filter := r.toolFilter()
+	for i := range servers {
+		servers[i].Filter = filter
+	}
 	return append(servers, unused...)
 }
 

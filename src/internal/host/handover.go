@@ -1,0 +1,180 @@
+package host
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/launch"
+	"capscout/src/internal/machine"
+)
+
+// Handover is what a host gives one server. Entry and Environ hold secrets, so
+// they are only for starting or calling it.
+type Handover struct {
+	Entry launch.Definition
+
+	Unset    []string // variables that the entry needs, and that are not set
+	Withheld []string // variables that it names, and that the host keeps from it
+	Ignored  []string // keys of its env that the host leaves out
+	// Doubtful are variables that it names, and that only some versions of the
+	// host would fill in. They are withheld.
+	Doubtful []string
+	// NoToken is set when the host does not connect, for want of a bearer token.
+	NoToken bool
+
+	withholder
+	late   map[string]string // from a .env file, which the host loads after its settings
+	own    map[string]string // the entry's env, where placeholders see it
+	missed map[string]bool   // looked up and not set; true if it would be withheld
+}
+
+// Hand works out what the host would give a server on this machine.
+func (v *Variables) Hand(m machine.Machine, server inventory.Server) Handover {
+	h := Handover{withholder: withholder{v, m, m, server.Inheritance}, missed: map[string]bool{}}
+	h.addSupplied(server.Launch.Expand(m).Supplied)
+	if v.OwnEnv {
+		h.own = server.Launch.ExpandBy(h.lookup, v.Longest).Env
+		h.Withheld, h.missed = nil, map[string]bool{}
+	}
+	h.Entry = server.Launch.ExpandBy(h.lookup, v.Longest)
+	h.Entry.RebindPasted(h.process)
+	if v.SecondPass.Env {
+		h.expandAgain(launch.Variable, h.Entry.Env)
+	}
+	if v.SecondPass.Headers {
+		h.expandAgain(launch.Header, h.Entry.Headers)
+	}
+	for name, value := range h.Entry.Env {
+		if h.withholds(assigned, name, value) {
+			delete(h.Entry.Env, name)
+			h.Ignored = append(h.Ignored, name)
+		}
+	}
+	h.NoToken = h.Entry.LacksToken(h.process)
+	h.sortUnset(server.Launch.Unset(m))
+	for _, names := range []*[]string{&h.Withheld, &h.Ignored, &h.Doubtful} {
+		*names = slices.Compact(slices.Sorted(slices.Values(*names)))
+	}
+	return h
+}
+
+// sortUnset tells the needed variables that it would help to set from those that
+// the host would withhold anyway.
+func (h *Handover) sortUnset(needed []string) {
+	for _, name := range needed {
+		if futile, missed := h.missed[name]; futile {
+			h.Withheld = append(h.Withheld, name)
+		} else if missed {
+			h.Unset = append(h.Unset, name)
+		}
+	}
+}
+
+// addSupplied lays what the host's settings supply over the environment, and
+// sets aside what only a .env file has.
+func (h *Handover) addSupplied(supplied map[string]string) {
+	h.late = map[string]string{}
+	if h.settings.EnvFile != nil {
+		for name, value := range h.settings.EnvFile() {
+			_, set := h.process.LookupEnv(name)
+			if other, isSupplied := supplied[name]; !set && (!isSupplied || other == value) {
+				h.late[name] = value
+			}
+		}
+	}
+	early := maps.Clone(supplied)
+	maps.DeleteFunc(early, func(name, _ string) bool {
+		_, isLate := h.late[name]
+		return isLate
+	})
+	h.process.Environ = append(pairs(early), h.process.Environ...)
+}
+
+// lookup is what a placeholder sees.
+func (h *Handover) lookup(part launch.Part, name string) (string, bool) {
+	if value, isOwn := h.own[name]; isOwn && (part == launch.Program || part == launch.Argument) {
+		return value, true
+	}
+	u := local
+	if part == launch.Address || part == launch.Header {
+		u = remote
+	}
+	value, set := h.process.LookupEnv(name)
+	if _, isLate := h.late[name]; isLate && part != launch.Variable && part != launch.Header {
+		h.Doubtful = append(h.Doubtful, name)
+	}
+	withheld := h.withholds(u, name, value)
+	switch {
+	case withheld && (set || h.Blanks && u == remote):
+		h.Withheld = append(h.Withheld, name)
+		return "", h.Blanks
+	case !set:
+		h.missed[name] = withheld
+	case h.AbsolutePaths[name] && u == local:
+		value = h.process.Abs(value)
+	}
+	return value, set
+}
+
+// lookupInherited is what a placeholder sees in dotenv's pass.
+func (h *Handover) lookupInherited(_ launch.Part, name string) (string, bool) {
+	value, isLate := h.late[name]
+	if !isLate {
+		value, _ = h.process.LookupEnv(name)
+	}
+	if !h.withholds(inherited, name, value) {
+		return value, true
+	}
+	if isLate {
+		h.Doubtful = append(h.Doubtful, name)
+	}
+	return "", true
+}
+
+func (h *Handover) expandAgain(part launch.Part, values map[string]string) {
+	withheld := h.Withheld
+	for key, value := range values {
+		if !h.SecondPass.Dotenv {
+			values[key] = h.Entry.Dialect.Fill(value, part, h.lookup)
+			continue
+		}
+		pieces := strings.Split(value, `\$`)
+		for i, piece := range pieces {
+			pieces[i] = h.Entry.Dialect.Fill(piece, part, h.lookupInherited)
+		}
+		values[key] = strings.Join(pieces, "$")
+	}
+	h.Withheld = withheld // a name met only now was part of a value, so it is never shown
+}
+
+// Environ is the environment of a local server. Of two equal names the first
+// counts, as in a Machine.
+func (h *Handover) Environ() []string {
+	own := slices.Concat(h.process.Environ, pairs(h.late), pairs(h.Adds))
+	if h.FolderVariable != "" {
+		own = slices.Insert(own, 0, h.FolderVariable+"="+h.process.Dir)
+	}
+	environ, seen := pairs(h.Entry.Env), map[string]bool{}
+	for _, pair := range own {
+		name, value, _ := strings.Cut(pair, "=")
+		if seen[name] {
+			continue
+		}
+		if seen[name] = true; h.AbsolutePaths[name] {
+			value = h.process.Abs(value)
+		}
+		if !h.withholds(inherited, name, value) {
+			environ = append(environ, name+"="+value)
+		}
+	}
+	return environ
+}
+
+func pairs(variables map[string]string) (environ []string) {
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		environ = append(environ, name+"="+variables[name])
+	}
+	return environ
+}

@@ -1,0 +1,109 @@
+package inventory
+
+import (
+	"strings"
+
+	"github.com/tidwall/match"
+)
+
+// ToolFilter returns the settings by which a host takes tools away from one
+// server. It is a function so that nothing is read until a tool is asked about.
+// A tool goes if any of the lists removes it. The nil filter removes nothing.
+type ToolFilter func() []ToolRules
+
+// ToolRules are tried in order, and the first that fits a tool decides.
+type ToolRules []ToolRule
+
+// ToolRule keeps or removes the tools that it fits.
+type ToolRule struct {
+	Fits    ToolMatch
+	Name    string
+	Removal string // why they go, naming the setting and its file; empty if they stay
+}
+
+// ToolMatch is what a rule's Name is compared with.
+type ToolMatch int
+
+// The matches.
+const (
+	AnyTool       ToolMatch = iota
+	OwnName                 // the server's name for the tool
+	CalledName              // the model's
+	CalledPattern           // the model's, with * for any text and ? for one character
+)
+
+// maxBacktracking keeps a pattern of many stars from taking exponential time.
+const maxBacktracking = 1000
+
+// Sieve is a server's filter, ready to be asked. The zero Sieve removes nothing.
+type Sieve struct {
+	lists  []ToolRules
+	prefix string
+	call   func(tool string) string
+}
+
+// Sieve reads the rules. call gives the model's name for one of the server's
+// tools, and prefix is how those names begin.
+func (f ToolFilter) Sieve(prefix string, call func(tool string) string) Sieve {
+	if f == nil {
+		return Sieve{}
+	}
+	called := map[string]string{}
+	return Sieve{f(), prefix, func(tool string) string {
+		if _, done := called[tool]; !done {
+			called[tool] = call(tool)
+		}
+		return called[tool]
+	}}
+}
+
+// Removal says why a tool is taken away, and is empty if it stays.
+func (s Sieve) Removal(tool Tool) string {
+	for _, rules := range s.lists {
+		if removal := s.decide(rules, tool); removal != "" {
+			return removal
+		}
+	}
+	return ""
+}
+
+func (s Sieve) decide(rules ToolRules, tool Tool) string {
+	called := s.call(tool.Name)
+	for _, rule := range rules {
+		switch {
+		case rule.Fits == AnyTool,
+			rule.Fits == OwnName && (rule.Name == tool.Name || tool.Respelled && s.call(rule.Name) == called),
+			rule.Fits == CalledName && rule.Name == called,
+			rule.Fits == CalledPattern && fitsPattern(called, rule.Name):
+			return rule.Removal
+		}
+	}
+	return ""
+}
+
+// RemovalOfAll says why no tool is left, whichever the server has. It is empty
+// if one might be.
+func (s Sieve) RemovalOfAll() string {
+	for _, rules := range s.lists {
+		for _, rule := range rules {
+			if rule.Removal == "" && s.mayFit(rule) {
+				break
+			}
+			if rule.Fits == AnyTool || rule.Fits == CalledPattern && strings.HasSuffix(rule.Name, "*") && fitsPattern(s.prefix, rule.Name) {
+				return rule.Removal
+			}
+		}
+	}
+	return ""
+}
+
+// mayFit is false for a rule that is plainly about another server.
+func (s Sieve) mayFit(rule ToolRule) bool {
+	start, _, _ := strings.Cut(strings.ReplaceAll(rule.Name, "?", "*"), "*")
+	return rule.Fits == OwnName || strings.HasPrefix(start, s.prefix) || strings.HasPrefix(s.prefix, start)
+}
+
+func fitsPattern(name, pattern string) bool {
+	matched, _ := match.MatchLimit(name, pattern, maxBacktracking)
+	return matched
+}

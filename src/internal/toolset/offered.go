@@ -1,0 +1,64 @@
+package toolset
+
+import (
+	"slices"
+
+	"capscout/src/internal/host"
+	"capscout/src/internal/inventory"
+)
+
+func newSieve(h *host.Host, alias string, filter inventory.ToolFilter) inventory.Sieve {
+	return filter.Sieve(h.ToolNames.Prefix(alias), func(tool string) string { return h.ToolNames.Name(alias, tool) })
+}
+
+func (k *Knowledge) sieve(server inventory.Server) inventory.Sieve {
+	return newSieve(k.host, server.Name, server.Filter)
+}
+
+// ConnectorSieve is the filter on a server that no file shows.
+func ConnectorSieve(h *host.Host, loadout inventory.Loadout, alias string) inventory.Sieve {
+	if loadout.ConnectorFilter == nil {
+		return inventory.Sieve{}
+	}
+	return newSieve(h, alias, loadout.ConnectorFilter(alias))
+}
+
+// filtered sets aside the tools that the host's settings take away. A server that
+// loses all is known to give none, though its list was never learned.
+func filtered(set inventory.Toolset, sieve inventory.Sieve) inventory.Toolset {
+	set.Sieve = sieve
+	if !set.Known() {
+		if removal := sieve.RemovalOfAll(); removal != "" {
+			set.Unavailable, set.Note = "", "every tool is filtered out: "+removal
+		}
+	}
+	setAside(&set, sieve.Removal)
+	return set
+}
+
+// name gives each tool the model's name for it, and sets aside any that has none.
+func (k *Knowledge) name(sets []inventory.Toolset) {
+	k.host.ToolNames.Assign(sets)
+	for i := range sets {
+		setAside(&sets[i], func(tool inventory.Tool) string {
+			if tool.Called == "" {
+				return k.host.Title + " cannot give it a name of its own"
+			}
+			return ""
+		})
+	}
+}
+
+func setAside(set *inventory.Toolset, reason func(inventory.Tool) string) {
+	before := len(set.Tools)
+	set.Tools = slices.DeleteFunc(set.Tools, func(tool inventory.Tool) bool {
+		why := reason(tool)
+		if why != "" {
+			set.Removed = append(set.Removed, inventory.RemovedTool{Tool: tool, Reason: why})
+		}
+		return why != ""
+	})
+	if len(set.Tools) < before {
+		set.Tokens = set.Tokens * len(set.Tools) / before
+	}
+}
