@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"capscout/src/internal/catalog"
-	"capscout/src/internal/config"
 	"capscout/src/internal/diag"
 	"capscout/src/internal/host"
 	"capscout/src/internal/inventory"
@@ -94,7 +93,7 @@ func (c *Checker) didYouMean(name string, candidates func() []string) string {
 
 func (c *Checker) fitness() *resolve.Fitness {
 	if c.serverFitness == nil {
-		c.serverFitness = resolve.NewFitness(c.Machine, c.Loadout, c.Servers)
+		c.serverFitness = resolve.NewFitness(c.Machine, c.Host, c.Loadout, c.Servers)
 	}
 	return c.serverFitness
 }
@@ -112,11 +111,8 @@ func (c *Checker) capability(name string) (Result, error) {
 		return met(provider(answer)), nil
 	}
 	result := unmet(answer.Reason, "Run", answer.Remedy)
-	plan, err := resolver.Resolve(name)
-	// An unsure match may be right, though nobody has confirmed it.
-	unsure := !answer.Saved && answer.Via == config.None && err == nil && len(resolver.FitCandidates(plan.Capabilities[0].Candidates)) > 0
-	result.Unknown = answer.Unknown || unsure
-	return result, err
+	result.Unknown = answer.Unknown || answer.Unsure
+	return result, nil
 }
 
 func provider(answer resolve.Answer) string {

@@ -107,7 +107,7 @@ func (c *Checker) startedServer(server inventory.Server) Result {
 	name := text.Name(server.Name)
 	switch c.toolset(server.Name).Connection {
 	case inventory.Failed:
-		return unmet(name+" failed to connect in this session", "Find the cause, then reconnect it in /mcp", c.Caller.Run("doctor").Or("/mcp-doctor").For(c.Host.ID))
+		return unmet(name+" failed to connect when it was last started", "Find the cause, then reconnect it in /mcp", c.Caller.Run("doctor").Or("/mcp-doctor").For(c.Host.ID))
 	case inventory.NeedsSignIn:
 		return unmet(name+" needs sign-in", "Sign in to it", diag.Line("/mcp"))
 	}
@@ -153,8 +153,7 @@ func (c *Checker) LacksTool(listed string) bool {
 		if !belongs || !isLive(set) && c.idle(set.Alias) || c.fitness().OfToolset(set).Found() {
 			return false
 		}
-		return tool == "" || strings.Contains(tool, "*") || !set.Known() ||
-			slices.ContainsFunc(set.Tools, func(t inventory.Tool) bool { return inventory.QualifiedTool(set.Alias, t.Name) == listed })
+		return set.MayOffer(strings.TrimSuffix(tool, "__"))
 	}
 	return !slices.ContainsFunc(c.Toolsets(), offers)
 }

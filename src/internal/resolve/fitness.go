@@ -8,6 +8,7 @@ import (
 
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/diag"
+	"capscout/src/internal/host"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
@@ -18,14 +19,15 @@ import (
 // is known to have. A fault's cause follows the server's name.
 type Fitness struct {
 	machine machine.Machine
+	host    *host.Host
 	catalog func() catalog.Servers
 	entries func() map[string]inventory.Server // by the Alias of their toolsets
 	faults  map[string]diag.Fault              // likewise
 }
 
 // NewFitness looks at a server only when it is asked about one.
-func NewFitness(m machine.Machine, loadout inventory.Loadout, servers func() catalog.Servers) *Fitness {
-	return &Fitness{machine: m, catalog: servers, faults: map[string]diag.Fault{}, entries: sync.OnceValue(func() map[string]inventory.Server {
+func NewFitness(m machine.Machine, h *host.Host, loadout inventory.Loadout, servers func() catalog.Servers) *Fitness {
+	return &Fitness{machine: m, host: h, catalog: servers, faults: map[string]diag.Fault{}, entries: sync.OnceValue(func() map[string]inventory.Server {
 		entries := map[string]inventory.Server{}
 		for _, server := range loadout.Servers { // a session goes on running one that was switched off since
 			if server.State != inventory.Shadowed && server.State != inventory.Ignored {
@@ -60,7 +62,15 @@ func (f *Fitness) Of(server inventory.Server, running bool) diag.Fault {
 		program := cmp.Or(text.Name(server.Program), "its program")
 		return diag.Fault{Cause: "cannot start, as its command (" + program + ") does not exist here", Advice: "install its program, or correct its command"}
 	}
-	if names := text.Some(append(server.Launch.Unset(f.machine), f.blankVariables(server)...), 5); names != "" {
+	required := server.Launch.Unset(machine.Machine{})
+	if len(required) == 0 {
+		return diag.Fault{}
+	}
+	given := f.host.Variables().Hand(f.machine, server)
+	if names := text.Some(slices.DeleteFunc(given.Withheld, func(name string) bool { return !slices.Contains(required, name) }), 5); names != "" {
+		return diag.Fault{Cause: "needs " + names + ", which " + f.host.Title + " withholds from it", Advice: "export the value under another name, and use that name in the entry"}
+	}
+	if names := text.Some(append(given.Unset, f.blankVariables(required)...), 5); names != "" {
 		return diag.Fault{Cause: "needs " + names + ", not set here", Advice: "export " + names + ", then restart the session"}
 	}
 	return diag.Fault{}
@@ -77,8 +87,8 @@ func (f *Fitness) Malware(server inventory.Server) diag.Fault {
 
 // blankVariables names those that are set to nothing although the catalog
 // requires them. For any other, an empty value may be meant.
-func (f *Fitness) blankVariables(server inventory.Server) []string {
-	return slices.DeleteFunc(server.Launch.Unset(machine.Machine{}), func(name string) bool {
+func (f *Fitness) blankVariables(names []string) []string {
+	return slices.DeleteFunc(names, func(name string) bool {
 		value, set := f.machine.LookupEnv(name)
 		return !set || strings.TrimSpace(value) != "" || !slices.ContainsFunc(f.catalog(), func(known catalog.Server) bool {
 			return slices.ContainsFunc(known.Variables, func(v catalog.Variable) bool { return v.Required && v.Name == name })
@@ -95,8 +105,8 @@ func (r *Resolver) fitSets(sets []inventory.Toolset) []inventory.Toolset {
 	return slices.DeleteFunc(slices.Clone(sets), func(set inventory.Toolset) bool { return !r.fit(set.Alias) })
 }
 
-// FitCandidates leaves out those with a server that must not be relied on.
-func (r *Resolver) FitCandidates(candidates []Candidate) []Candidate {
+// fitCandidates leaves out those with a server that must not be relied on.
+func (r *Resolver) fitCandidates(candidates []Candidate) []Candidate {
 	return slices.DeleteFunc(slices.Clone(candidates), func(c Candidate) bool {
 		return slices.ContainsFunc(c.Choice.Aliases(), func(alias string) bool { return !r.fit(alias) })
 	})
