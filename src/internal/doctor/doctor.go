@@ -89,6 +89,6 @@ func (a Audit) Run() Report {
 }
 
 func (a Audit) inProject(server inventory.Server) bool {
-	_, inside := machine.Within(a.Machine.Project.Root, server.Source)
+	_, inside := machine.Within(a.Machine.Root(), server.Source)
 	return inside && server.Scope == inventory.Project
 }

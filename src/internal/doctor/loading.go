@@ -19,7 +19,7 @@ import (
 func (a Audit) unreadableConfig() []Finding {
 	var findings []Finding
 	for _, problem := range a.Loadout.Warnings {
-		_, inProject := machine.Within(a.Machine.Project.Root, problem.Source)
+		_, inProject := machine.Within(a.Machine.Root(), problem.Source)
 		// The other warnings are about skills and agents.
 		isConfig := slices.Contains([]string{".json", ".jsonc", ".toml", ".mcpb"}, filepath.Ext(problem.Source))
 		if fault := problem.Explanation(); isConfig && (inProject || !a.ProjectOnly) {

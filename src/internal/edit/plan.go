@@ -139,7 +139,7 @@ func (e Editor) followLinks(plan *Plan, path string) string {
 		return ""
 	}
 	where := ""
-	if _, inside := machine.Within(e.Machine.Project.Root, target); !inside && plan.Scope == inventory.Project {
+	if _, inside := machine.Within(e.Machine.Root(), target); !inside && plan.Scope == inventory.Project {
 		where = ", outside the project"
 	}
 	plan.warnf("%s is linked to %s%s, and that file will be written.", e.Machine.Display(path), target, where)

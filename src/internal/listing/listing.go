@@ -144,7 +144,7 @@ func (l *Listing) add(m machine.Machine, loadout inventory.Loadout, sets []inven
 	inRepository := map[string]bool{}
 	for _, plugin := range loadout.Plugins {
 		// A plugin that is installed for this project still lives elsewhere.
-		_, inside := machine.Within(m.Project.Root, plugin.Source)
+		_, inside := machine.Within(m.Root(), plugin.Source)
 		inRepository[plugin.Name] = inside && plugin.Scope == inventory.Project
 	}
 	entry := func(item inventory.Item, about inventory.About) Entry {

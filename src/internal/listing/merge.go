@@ -15,7 +15,7 @@ import (
 func arrange(m machine.Machine, kind Kind, entries []Entry) []Entry {
 	merged := merge(kind, entries)
 	for i := range merged {
-		if path, inside := machine.Within(m.Project.Root, merged[i].Source); inside && merged[i].Section == Repository {
+		if path, inside := machine.Within(m.Root(), merged[i].Source); inside && merged[i].Section == Repository {
 			merged[i].Path = filepath.ToSlash(path)
 		}
 	}

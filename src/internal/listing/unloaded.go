@@ -25,17 +25,17 @@ type unloadedFiles struct {
 }
 
 func (l *Listing) addUnloaded(m machine.Machine, loadouts []inventory.Loadout, progress func(files int)) {
-	if m.Project.Root == scan.RealPath(m.Home) {
+	if m.Root() == scan.RealPath(m.Home) {
 		return // the home is no repository, and holds every project
 	}
 	seen := 0
 	// Git often ignores a .mcp.json.
-	tree := stack.WalkWithIgnored(m.Project.Root, func(file string) bool {
+	tree := stack.WalkWithIgnored(m.Root(), func(file string) bool {
 		seen++
 		progress(seen)
-		return kindOf(file) != "" && !inProfile(filepath.Join(m.Project.Root, file), loadouts)
+		return kindOf(file) != "" && !inProfile(filepath.Join(m.Root(), file), loadouts)
 	})
-	files := slices.Concat(tree.Files, inIgnoredFolders(m.Project.Root, tree.Skipped))
+	files := slices.Concat(tree.Files, inIgnoredFolders(m.Root(), tree.Skipped))
 	l.Warnings = appendNew(l.Warnings, tree.Warnings...)
 	if len(files) == 0 {
 		return
@@ -107,7 +107,7 @@ func (l *Listing) sources() map[string]bool {
 	return resolved
 }
 
-func (s *unloadedFiles) abs(file string) string { return filepath.Join(s.machine.Project.Root, file) }
+func (s *unloadedFiles) abs(file string) string { return filepath.Join(s.machine.Root(), file) }
 
 // claim reports whether nothing has accounted for a file yet.
 func (s *unloadedFiles) claim(file string) bool {

@@ -42,13 +42,19 @@ func At(dir string) (Machine, error) {
 		return Machine{}, fmt.Errorf("cannot start in that folder: %w; pass an existing one with -C", err)
 	}
 	home, _ := os.UserHomeDir() // a missing home only means there is no user config
+	project := FindProject(start)
+	if realHome, err := realFolder(home); err == nil && home != "" && realHome != start {
+		_, belowHome := Within(realHome, start)
+		_, holdsHome := Within(project.Root, realHome)
+		project.Personal = belowHome && holdsHome
+	}
 	return Machine{
 		OS:      runtime.GOOS,
 		Home:    home,
 		Dir:     start,
 		Environ: os.Environ(),
 		Now:     time.Now,
-		Project: FindProject(start),
+		Project: project,
 	}, nil
 }
 

@@ -8,11 +8,23 @@ import (
 	"capscout/src/internal/source"
 )
 
-// Project locates the repository around the start folder.
+// Project locates the repository around the start folder, as the hosts do.
 type Project struct {
 	Root     string // the nearest folder with .git, else the start folder
 	MainRoot string // the main checkout of a linked worktree, else Root
 	InGit    bool
+	// Personal marks a repository that is the home's, as for dotfiles, and so not
+	// that of the start folder below it.
+	Personal bool
+}
+
+// Root is the project's own folder: the one that is scanned, and that gets its
+// config files. The home is never the root of a folder below it.
+func (m Machine) Root() string {
+	if m.Project.Personal {
+		return m.Dir
+	}
+	return m.Project.Root
 }
 
 // FindProject reads .git itself: running git can hang on a stub or raise an
@@ -41,7 +53,7 @@ func Ancestors(dir string) []string {
 	return dirs
 }
 
-// Chain returns the folders from the start folder up to the project root,
+// Chain returns the folders from the start folder up to the repository's root,
 // nearest first.
 func (m Machine) Chain() []string {
 	dirs := Ancestors(m.Dir)

@@ -49,7 +49,7 @@ func orIt(name string) string {
 
 func (c *Checker) projectProgram(name, dir string) (string, bool) {
 	inProject := slices.DeleteFunc(machine.Ancestors(dir), func(above string) bool {
-		_, inside := machine.Within(c.Machine.Project.Root, above)
+		_, inside := machine.Within(c.Machine.Root(), above)
 		return !inside && above != dir
 	})
 	for _, base := range append(inProject, c.Machine.Chain()...) {

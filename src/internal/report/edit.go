@@ -13,7 +13,7 @@ import (
 
 // Plan shows a change in full, for a dry run or a person at a terminal.
 func (p *Page) Plan(plan edit.Plan) {
-	p.Heading(planTitle(plan, cmp.Or(plan.Target, plan.File)))
+	p.Heading(p.planTitle(plan, cmp.Or(plan.Target, plan.File)))
 	p.Gap()
 	for line := range strings.Lines(plan.Diff) {
 		p.Verbatim(2, map[byte]Style{'+': Good, '-': Bad}[line[0]], line)
@@ -35,7 +35,7 @@ func (p *Page) Plan(plan edit.Plan) {
 // screen rows and hides the rest. So each part is one paragraph, and the
 // weightiest come first.
 func (p *Page) ConsentPrompt(plan edit.Plan) {
-	title := planTitle(plan, p.Machine.Display(cmp.Or(plan.Target, plan.File)))
+	title := p.planTitle(plan, p.Machine.Display(cmp.Or(plan.Target, plan.File)))
 	if plan.Companion != nil {
 		title += ", with " + plan.Companion.Path
 	}
@@ -53,18 +53,21 @@ func (p *Page) ConsentPrompt(plan edit.Plan) {
 	}
 }
 
-func planTitle(plan edit.Plan, file string) string {
+func (p *Page) planTitle(plan edit.Plan, file string) string {
 	format := map[edit.Action]string{
 		edit.Add:     "Add the MCP server %s to %s",
 		edit.Upgrade: "Upgrade the MCP server %s in %s",
 		edit.Remove:  "Remove the MCP server %s from %s",
 		edit.Accept:  "Accept the MCP server %s as it stands in %s",
 	}[plan.Action]
-	return fmt.Sprintf(format, text.Name(plan.Server), file+scopeNote(plan.Scope))
+	return fmt.Sprintf(format, text.Name(plan.Server), file+p.scopeNote(plan.Scope))
 }
 
 // scopeNote tells apart the scopes that share a user's file.
-func scopeNote(scope inventory.Scope) string {
+func (p *Page) scopeNote(scope inventory.Scope) string {
+	if scope == inventory.Local && p.Machine.Project.Personal {
+		return " (local scope: every folder in the repository of your home)"
+	}
 	return map[inventory.Scope]string{inventory.User: " (user scope: every project)", inventory.Local: " (local scope: this project)"}[scope]
 }
 
@@ -107,7 +110,7 @@ func (p *Page) Outcome(outcome edit.Outcome) {
 	case edit.Remove:
 		done, lastStep = "Removed %s from %s.", restart+" to stop it."
 	}
-	p.Styled(0, Good, fmt.Sprintf(done, name, file+scopeNote(outcome.Scope)))
+	p.Styled(0, Good, fmt.Sprintf(done, name, file+p.scopeNote(outcome.Scope)))
 	if outcome.Companion != nil {
 		p.Text(0, "Its settings are in "+outcome.Companion.Path+"; commit the two together.")
 	}

@@ -12,9 +12,9 @@ import (
 // Stack lists each technology with its best evidence, or with all of it.
 func (p *Page) Stack(result stack.Result, all bool) {
 	if len(result.Technologies) == 0 {
-		p.Text(0, "Found no known technology in "+p.Machine.Project.Root+".")
+		p.Text(0, "Found no known technology in "+p.Machine.Root()+".")
 	} else {
-		p.Heading("Technologies in " + p.Machine.Project.Root)
+		p.Heading("Technologies in " + p.Machine.Root())
 		p.Table(2, technologyRows(result.Technologies, all))
 	}
 	if rows := skippedRows(result.Skipped, all); len(rows) > 0 {

@@ -33,7 +33,7 @@ type scan struct {
 
 // Detect scans the project root.
 func Detect(m machine.Machine) Result {
-	s := &scan{root: m.Project.Root, signals: newSignals(), found: findings{}}
+	s := &scan{root: m.Root(), signals: newSignals(), found: findings{}}
 	tree := Walk(s.root, func(file string) bool { return formatOf(file).extract != nil || s.isMarker(file) })
 	s.warnings = tree.Warnings
 	profile := s.readProfile()

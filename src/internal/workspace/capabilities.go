@@ -83,7 +83,7 @@ func (w *Workspace) situation(configFile string) (resolve.Situation, error) {
 
 // capabilities reads the user's file last, so that it can replace any other's.
 func (w *Workspace) capabilities() (catalog.Capabilities, diag.Problems) {
-	files := []catalog.Definitions{{Path: filepath.Join(w.Machine.Project.Root, ".capscout", catalog.CapabilitiesFile), Owner: "this project"}}
+	files := []catalog.Definitions{{Path: filepath.Join(w.Machine.Root(), ".capscout", catalog.CapabilitiesFile), Owner: "this project"}}
 	for _, plugin := range w.Loadout().Plugins {
 		if plugin.State == inventory.Active && plugin.Root != "" {
 			files = append(files, catalog.Definitions{Path: filepath.Join(plugin.Root, catalog.CapabilitiesFile), Owner: plugin.Name})

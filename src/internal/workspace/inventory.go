@@ -28,7 +28,7 @@ func (w *Workspace) Inventory() inventory.Inventory {
 	inv := inventory.New(w.Loadout(), m.Dir, m.Timestamp())
 	inv.CLITools, inv.Warnings = tools, append(inv.Warnings, problems...)
 	inv.Codex.Available = tools["codex"]
-	graph := filepath.Join(m.Project.Root, "graphify-out", "graph.json")
+	graph := filepath.Join(m.Root(), "graphify-out", "graph.json")
 	if info, err := os.Stat(graph); err == nil && info.Mode().IsRegular() {
 		inv.KnowledgeGraph = inventory.Availability{Available: true, Path: graph}
 	}

@@ -28,7 +28,7 @@ func (w *Workspace) Audit(projectOnly bool) (doctor.Audit, diag.Problems) {
 	return doctor.Audit{
 		Machine: w.Machine, Host: w.Host, Caller: w.Caller(), Loadout: w.Loadout(),
 		Catalog: editor.Catalog, Advisories: catalog.Advisories(), Consents: editor.Consents, Reach: editor.Reach,
-		Dependencies: npmDependencies(w.Machine.Project.Root), ProjectOnly: projectOnly,
+		Dependencies: npmDependencies(w.Machine.Root()), ProjectOnly: projectOnly,
 	}, problems
 }
 
@@ -56,7 +56,7 @@ func (w *Workspace) ProposalInput() (propose.Input, diag.Problems) {
 	return propose.Input{
 		Catalog: editor.Catalog, Technologies: detected.Technologies, Configured: configured, Declined: editor.Consents.Refused(), Digest: editor.AddDigest,
 		Setup: propose.Setup{HasVariable: w.hasVariable, HasProgram: m.HasTool, HasFile: func(path string) bool {
-			_, err := os.Stat(filepath.Join(m.Project.Root, path))
+			_, err := os.Stat(filepath.Join(m.Root(), path))
 			return err == nil
 		}},
 	}, slices.Concat(problems, detected.Warnings, loadout.Warnings)

@@ -24,7 +24,7 @@ func (writer) Locate(m machine.Machine, scope inventory.Scope) (locations []host
 	switch scope {
 	case inventory.Project:
 		for _, dir := range m.Chain() {
-			at.File, at.ForNew = filepath.Join(dir, ".mcp.json"), dir == m.Project.Root
+			at.File, at.ForNew = filepath.Join(dir, ".mcp.json"), dir == m.Root()
 			locations = append(locations, at)
 		}
 		return locations, nil
