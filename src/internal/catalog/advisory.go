@@ -13,7 +13,6 @@ import (
 	"capscout/src/internal/pkgref"
 
 	"github.com/BurntSushi/toml"
-	"github.com/Masterminds/semver/v3"
 )
 
 var (
@@ -60,23 +59,58 @@ func parseAdvisories(content string) AdvisoryList {
 func Advisories() AdvisoryList { return wholeList() }
 
 // Malware returns an accusation for each malicious package that an entry would
-// run. It parses nothing for a package that the list never mentions.
+// run. It parses and reads nothing for packages that the list never mentions.
 func Malware(m machine.Machine, spec launch.Spec) (accusations []string) {
-	for _, pkg := range spec.Packages(m) {
-		if !strings.Contains(maliciousTOML, `"`+pkg.ID()+`"`) {
-			continue
-		}
-		for _, advisory := range maliciousList().For(pkg).Malicious {
-			accusations = append(accusations, advisory.Accusation(pkg, "malicious"))
+	mentioned := func(pkg pkgref.Package) bool {
+		return slices.ContainsFunc(pkg.IDs(), func(id string) bool { return strings.Contains(maliciousTOML, `"`+id+`"`) })
+	}
+	if !spec.Names(mentioned) {
+		return nil
+	}
+	for _, accused := range maliciousList().Against(spec.Packages(m)) {
+		for _, advisory := range accused.Malicious {
+			accusations = append(accusations, advisory.Accusation(accused.Package, "malicious"))
 		}
 	}
 	return accusations
 }
 
+// Accused is a package with the advisories that apply to it.
+type Accused struct {
+	AdvisoryList
+	Package pkgref.Package
+}
+
+// Against returns each package to which some advisory applies, once. A suspected
+// one is left out when its name is already known to be malicious.
+func (l AdvisoryList) Against(packages []pkgref.Package) (all []Accused) {
+	for _, pkg := range packages {
+		repeats := func(earlier Accused) bool {
+			if pkg.Suspected {
+				return earlier.Package.ID() == pkg.ID() && len(earlier.Malicious) > 0
+			}
+			return earlier.Package.ID() == pkg.ID() && earlier.Package.Version == pkg.Version && (earlier.Package.Copy == nil) == (pkg.Copy == nil)
+		}
+		if found := l.For(pkg); len(found.All()) > 0 && !slices.ContainsFunc(all, repeats) {
+			all = append(all, Accused{found, pkg})
+		}
+	}
+	return all
+}
+
 // For returns the advisories that apply to what the package would run.
 func (l AdvisoryList) For(pkg pkgref.Package) AdvisoryList {
-	matching := func(all []Advisory) []Advisory {
-		return slices.DeleteFunc(slices.Clone(all), func(a Advisory) bool { return !a.affects(pkg) })
+	ids := pkg.IDs()
+	matching := func(all []Advisory) (found []Advisory) {
+		for _, a := range all {
+			if slices.ContainsFunc(ids, func(id string) bool { return slices.Contains(a.Packages, id) }) && a.affects(pkg) {
+				found = append(found, a)
+			}
+		}
+		return found
+	}
+	if pkg.Suspected {
+		return AdvisoryList{Date: l.Date, Malicious: matching(l.Malicious)}
 	}
 	return AdvisoryList{Date: l.Date, Malicious: matching(l.Malicious), Vulnerable: matching(l.Vulnerable), Deprecated: matching(l.Deprecated)}
 }
@@ -102,7 +136,7 @@ func (a Advisory) Accusation(pkg pkgref.Package, charge string) string {
 		verb = "is reported to be"
 	}
 	details := slices.DeleteFunc([]string{a.ID, a.Note}, func(detail string) bool { return detail == "" })
-	return fmt.Sprintf("%s %s %s (%s)", strings.TrimSuffix(pkg.Name+"@"+pkg.Version, "@"), verb, charge, strings.Join(details, "; "))
+	return fmt.Sprintf("%s %s %s (%s)", pkg, verb, charge, strings.Join(details, "; "))
 }
 
 // Reported is true when the evidence is second-hand.
@@ -121,48 +155,47 @@ func (l AdvisoryList) SafeRelease(pkg pkgref.Package) string {
 	return ""
 }
 
-// fixFor returns the first fixed release above the package's own.
+// fixFor returns the first fixed release above the newest that the package allows.
 func (a Advisory) fixFor(pkg pkgref.Package) (string, bool) {
-	current, known := pkg.Lowest()
+	highest, _ := pkg.Highest()
 	for _, fixed := range a.Fixed {
-		if version, ok := pkgref.ParseVersion(fixed); ok && (!known || version.GreaterThan(current)) {
+		if order, ordered := pkg.Ecosystem.Compare(fixed, highest); !ordered || order > 0 {
 			return fixed, true
 		}
 	}
 	return "", false
 }
 
+// affects judges a package by the newest release that it allows, which is the
+// one that a runner takes.
 func (a Advisory) affects(pkg pkgref.Package) bool {
-	if !slices.Contains(a.Packages, pkg.ID()) {
+	highest, known := pkg.Highest()
+	switch {
+	case len(a.Affected) == 0, known && a.covers(pkg.Ecosystem, highest):
+		return true
+	case pkg.Exact():
 		return false
+	case !known:
+		return a.NoLaterFix
 	}
-	if release, known := pkg.Release(); known || len(a.Affected) == 0 {
-		return len(a.Affected) == 0 || a.covers(release)
-	}
-	// An entry that is not pinned runs the newest release that it allows.
-	return a.NoLaterFix || a.stopsShortOfFix(pkg)
+	return a.NoLaterFix && a.beginsBy(pkg.Ecosystem, highest) || a.stopsShortOfFix(pkg)
 }
 
-func (a Advisory) covers(release *semver.Version) bool {
-	return slices.ContainsFunc(a.Affected, func(versions string) bool { return allows(versions, release) })
+func (a Advisory) covers(ecosystem pkgref.Ecosystem, release string) bool {
+	return slices.ContainsFunc(a.Affected, func(comparisons string) bool { return ecosystem.Within(release, comparisons) })
 }
 
-// stopsShortOfFix reports a range, such as ^0.0.9, that starts among the
-// affected releases and admits no fixed one.
+// beginsBy reports whether some affected release is no newer than release.
+func (a Advisory) beginsBy(ecosystem pkgref.Ecosystem, release string) bool {
+	return slices.ContainsFunc(a.Affected, func(comparisons string) bool {
+		first, _, _ := strings.Cut(comparisons, " ")
+		return ecosystem.Within(release, ">="+strings.TrimLeft(first, "<=>"))
+	})
+}
+
+// stopsShortOfFix reports a range that starts among the affected releases and
+// ends before the fix, as ^0.6.0 does when the line 0.6 got none.
 func (a Advisory) stopsShortOfFix(pkg pkgref.Package) bool {
-	lowest, bounded := pkg.Lowest()
-	return bounded && len(a.Fixed) > 0 && a.covers(lowest) && allows(pkg.Version, lowest) &&
-		!slices.ContainsFunc(a.Fixed, func(fixed string) bool {
-			release, ok := pkgref.ParseVersion(fixed)
-			return ok && allows(pkg.Version, release)
-		})
-}
-
-func allows(versions string, release *semver.Version) bool {
-	constraint, err := semver.NewConstraint(versions)
-	if err != nil {
-		return false
-	}
-	constraint.IncludePrerelease = true
-	return constraint.Check(release)
+	_, fixedLater := a.fixFor(pkg)
+	return fixedLater && a.covers(pkg.Ecosystem, pkg.Lowest()) && !slices.ContainsFunc(a.Fixed, pkg.Allows)
 }

@@ -3,11 +3,8 @@ package catalog
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
-
-	"capscout/src/internal/pkgref"
-
-	"github.com/Masterminds/semver/v3"
 )
 
 // A slip in this data would match nothing, and so go unnoticed.
@@ -15,18 +12,19 @@ func TestAdvisoriesAreWellFormed(t *testing.T) {
 	servers, _ := LoadServers(filepath.Join(t.TempDir(), UserServersFile))
 	for _, advisory := range Advisories().All() {
 		for _, id := range advisory.Packages {
-			if pkg, ok := parseEquivalent(id); !ok || pkg.ID() != id {
+			pkg, ok := parseEquivalent(id)
+			if !ok || pkg.ID() != id {
 				t.Errorf("%s is not in its canonical spelling", id)
 			}
-		}
-		for _, versions := range advisory.Affected {
-			if _, err := semver.NewConstraint(versions); err != nil {
-				t.Errorf("%s: %v", advisory.Packages, err)
+			for _, comparison := range strings.Fields(strings.Join(advisory.Affected, " ")) {
+				if !pkg.At(strings.TrimLeft(comparison, "<=>")).Exact() {
+					t.Errorf("%s: %s is no comparison with a release", id, comparison)
+				}
 			}
-		}
-		for _, fixed := range advisory.Fixed {
-			if release, ok := pkgref.ParseVersion(fixed); !ok || advisory.covers(release) {
-				t.Errorf("%s: %s is no fixed release", advisory.Packages, fixed)
+			for _, fixed := range advisory.Fixed {
+				if !pkg.At(fixed).Exact() || advisory.covers(pkg.Ecosystem, fixed) {
+					t.Errorf("%s: %s is no fixed release", id, fixed)
+				}
 			}
 		}
 		if _, found := servers.Find(advisory.Successor); !found && advisory.Successor != "" {

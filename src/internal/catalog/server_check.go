@@ -10,6 +10,7 @@ import (
 
 	"capscout/src/internal/diag"
 	"capscout/src/internal/launch"
+	"capscout/src/internal/machine"
 	"capscout/src/internal/text"
 )
 
@@ -64,11 +65,11 @@ func (e Entry) shapeFault() diag.Fault {
 
 func (s Server) pinFault() diag.Fault {
 	if pkg, ok := s.Entry.Spec().Package(); ok && (!pkg.Pinned() || strings.HasPrefix(pkg.Version, "$")) {
-		return diag.Fault{Cause: fmt.Sprintf("does not pin %s", pkg.Name), Advice: "give it an exact version or image tag"}
+		return diag.Fault{Cause: fmt.Sprintf("does not pin %s", pkg.Name), Advice: "give it an exact version, or for an image a full release such as 1.2.3 or a digest"}
 	}
 	for _, written := range s.Equivalents.Packages {
 		if pkg, ok := parseEquivalent(written); !ok || pkg.Version != "" && !pkg.Pinned() {
-			return diag.Fault{Cause: "has a bad item in equivalents.packages", Advice: "write npm:, pypi:, nuget: or image: and a name, with an exact version or none"}
+			return diag.Fault{Cause: "has a bad item in equivalents.packages", Advice: "write npm:, jsr:, pypi:, nuget:, go: or image: and a name, with an exact version or none"}
 		}
 	}
 	return diag.Fault{}
@@ -118,7 +119,7 @@ func (s Server) secretFault() diag.Fault {
 // advisoryFault is apart from fault because it parses the advisories, which for
 // the built-in servers only a test need do.
 func (s Server) advisoryFault() diag.Fault {
-	for _, pin := range s.Pins() {
+	for _, pin := range append(s.Pins(), s.Entry.Spec().Packages(machine.Machine{})...) {
 		if found := Advisories().For(pin).All(); len(found) > 0 {
 			return diag.Fault{Cause: fmt.Sprintf("pins %s %s, which is on the advisory lists (%s)", pin.Name, pin.Version, cmp.Or(found[0].ID, "it "+found[0].Note)), Advice: "pin another version or package"}
 		}

@@ -76,10 +76,15 @@ func (s Server) packages() []pkgref.Package {
 func parseEquivalent(written string) (pkgref.Package, bool) {
 	prefix, spec, _ := strings.Cut(written, ":")
 	ecosystem := pkgref.Ecosystem(prefix)
-	if !slices.Contains([]pkgref.Ecosystem{pkgref.NPM, pkgref.PyPI, pkgref.NuGet, pkgref.Image}, ecosystem) {
+	if !slices.Contains([]pkgref.Ecosystem{pkgref.NPM, pkgref.PyPI, pkgref.NuGet, pkgref.Image, pkgref.JSR, pkgref.Go}, ecosystem) {
 		return pkgref.Package{}, false
 	}
-	return pkgref.Parse(ecosystem, spec)
+	if ecosystem == pkgref.Go && !strings.Contains(spec, "@") { // Parse takes a bare path for the project's own
+		pkg, ok := pkgref.Parse(ecosystem, spec+"@latest")
+		return pkg.At(""), ok
+	}
+	pkg, ok := pkgref.Parse(ecosystem, spec)
+	return pkg, ok && !pkg.Garbled
 }
 
 // address is the entry's URL without its scheme and query.

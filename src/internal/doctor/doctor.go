@@ -60,13 +60,12 @@ type Audit struct {
 	Consents   consent.Record
 	// Editable reports whether upgrade, remove and accept reach an entry.
 	Editable func(inventory.Server) bool
-	// Dependencies are the project's npm packages, which npx runs as installed.
-	Dependencies []string
 	// ProjectOnly keeps to the project's files, and skips the rules about this
 	// machine's PATH, variables and approvals.
 	ProjectOnly bool
 
 	originals map[string]inventory.Server // the first server that does each job
+	accused   []catalog.Accused           // the packages with advisories in the entry being checked
 }
 
 // Run applies every rule.
@@ -75,6 +74,7 @@ func (a Audit) Run() Report {
 	a.originals = a.findOriginals(servers)
 	findings := a.unreadableConfig()
 	for _, server := range servers {
+		a.accused = a.Advisories.Against(server.Launch.Packages(a.Machine))
 		for _, r := range rules {
 			findings = append(findings, a.apply(r, server)...)
 		}

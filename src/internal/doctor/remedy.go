@@ -3,9 +3,12 @@ package doctor
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
+	"capscout/src/internal/catalog"
 	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
+	"capscout/src/internal/pkgref"
 	"capscout/src/internal/text"
 )
 
@@ -14,9 +17,11 @@ func (a Audit) edit(action string, server inventory.Server, flags ...string) dia
 	return diag.Remedy{Command: a.Caller.Run(action).On(server.Name).With(flags...).Or("/mcp-doctor", action)}
 }
 
-// upgradable leaves out an entry that the host rejects, as upgrade does.
-func (a Audit) upgradable(server inventory.Server) bool {
-	return a.Editable(server) && server.State != inventory.Invalid
+// upgradable leaves out what upgrade refuses: an entry that the host rejects,
+// any package but the main one, and a line that would still run malware.
+func (a Audit) upgradable(server inventory.Server, pkg pkgref.Package) bool {
+	otherMalware := func(other catalog.Accused) bool { return len(other.Malicious) > 0 && !isMain(server, other.Package) }
+	return a.Editable(server) && server.State != inventory.Invalid && isMain(server, pkg) && !slices.ContainsFunc(a.accused, otherMalware)
 }
 
 func (a Audit) acceptance(server inventory.Server) diag.Remedy {
@@ -37,33 +42,68 @@ func (a Audit) removal(server inventory.Server) diag.Remedy {
 	return diag.Remedy{Advice: "Delete the entry."}
 }
 
-// upgrade moves the entry to the catalog's version.
-func (a Audit) upgrade(server inventory.Server) diag.Remedy { return a.upgradeTo(server, "") }
-
-func (a Audit) upgradeTo(server inventory.Server, version string) diag.Remedy {
-	pinned, inCatalog := a.catalogPin(server)
-	switch {
-	case server.Plugin != "":
-		return diag.Remedy{Advice: "Update the plugin " + text.Name(server.Plugin) + ", or ask its author for a pinned, current version."}
-	case a.upgradable(server) && version == "" && inCatalog:
-		return a.edit("upgrade", server)
-	case a.upgradable(server):
-		return a.edit("upgrade", server, "--to", cmp.Or(version, "VERSION"))
-	}
-	return diag.Remedy{Advice: "Edit the entry so that it runs " + server.Package + " at " + cmp.Or(version, pinned, "one exact version") + "."}
+// upgrade moves the entry's main package to the catalog's version.
+func (a Audit) upgrade(server inventory.Server) diag.Remedy {
+	pkg, _ := server.Launch.Package()
+	return a.raise(server, pkg, "")
 }
 
-// replacement swaps the entry for its package's successor, or with none removes it.
-func (a Audit) replacement(server inventory.Server) diag.Remedy {
-	pkg, _ := server.Launch.Package()
-	switch successor := a.Advisories.For(pkg).Successor(); {
+// raise pins one of the entry's packages, at floor or above if there is one.
+func (a Audit) raise(server inventory.Server, pkg pkgref.Package, floor string) diag.Remedy {
+	pinned, _ := a.catalogPin(server)
+	if order, ordered := pkg.Ecosystem.Compare(pinned, cmp.Or(floor, pkg.Lowest())); !isMain(server, pkg) || ordered && order < 0 {
+		pinned = ""
+	}
+	switch {
+	case pkg.Copy != nil && pkg.Copy.Asked == "":
+		return a.installation(pkg, floor)
+	case server.Plugin != "":
+		return diag.Remedy{Advice: "Update the plugin " + text.Name(server.Plugin) + ", or ask its author for a pinned, current version."}
+	case !a.upgradable(server, pkg) || !server.Launch.CanRepin():
+		return diag.Remedy{Advice: "Edit the entry so that it runs " + pkg.Name + " at " + cmp.Or(pinned, floor, "one exact version") + "."}
+	case pinned != "":
+		return a.edit("upgrade", server)
+	}
+	return a.edit("upgrade", server, "--to", cmp.Or(floor, "VERSION"))
+}
+
+// installation updates the project's own copy of a package, which is what runs.
+func (a Audit) installation(pkg pkgref.Package, version string) diag.Remedy {
+	verbs := map[string]string{"npm": "install", "pnpm": "update", "yarn": "add", "bun": "add"}
+	command := diag.Line(pkg.Copy.Manager, verbs[pkg.Copy.Manager], pkg.At(version).String())
+	if order, ordered := pkg.At(pkg.Copy.Wanted).Compare(version); ordered && order >= 0 { // only node_modules is behind
+		command.Args = []string{"install"}
+	}
+	if pkg.Copy.Dir != a.Machine.Dir || a.Caller.Folder != "" {
+		command.Folder = pkg.Copy.Dir
+	}
+	return diag.Remedy{Command: command}
+}
+
+// replacement swaps the entry for its package's successor, or with none removes
+// it. A package that only serves the main one is taken out of the line.
+func (a Audit) replacement(server inventory.Server, pkg pkgref.Package) diag.Remedy {
+	advisories := a.Advisories.For(pkg)
+	_, hasMain := server.Launch.Package()
+	switch successor := advisories.Successor(); {
+	case hasMain && !isMain(server, pkg) && server.Plugin == "" && len(advisories.Malicious) == 0:
+		return diag.Remedy{Advice: "Edit the entry so that it no longer runs " + pkg.Name + "."}
 	case successor == "" || server.Plugin != "":
 		return a.removal(server)
-	case a.upgradable(server):
+	case a.upgradable(server, pkg):
 		return a.edit("upgrade", server)
 	default:
 		return diag.Remedy{Advice: "Delete the entry, then add its successor", Command: a.Caller.Run("propose").On(successor).Or("/mcp-discover")}
 	}
+}
+
+// isMain reports the one package that upgrade changes.
+func isMain(server inventory.Server, pkg pkgref.Package) bool {
+	main, _ := server.Launch.Package()
+	if pkg.Copy != nil {
+		pkg.Version = pkg.Copy.Asked
+	}
+	return main.ID() == pkg.ID() && main.Version == pkg.Version
 }
 
 func (a Audit) catalogPin(server inventory.Server) (string, bool) {

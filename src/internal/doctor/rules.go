@@ -17,7 +17,7 @@ type rule struct {
 	checks   reach
 	find     func(Audit, inventory.Server) []hit
 	// mend is the change that ends a hit with no remedy of its own. It is nil for
-	// a rule that only a person can satisfy.
+	// a rule whose every hit has one.
 	mend func(Audit, inventory.Server) diag.Remedy
 }
 
@@ -40,8 +40,9 @@ var rules = []rule{
 	{"not-loaded", Warning, anyEntry, Audit.notLoaded, Audit.removal},
 	{"drift", Error, readEntries, Audit.drift, Audit.acceptance},
 	{"vulnerable", Error, readEntries, Audit.vulnerable, Audit.upgrade},
-	{"deprecated", Warning, readEntries, Audit.deprecated, Audit.replacement},
+	{"deprecated", Warning, readEntries, Audit.deprecated, nil},
 	{"unpinned", Warning, readEntries, Audit.unpinned, Audit.upgrade},
+	{"unclear-package", Warning, readEntries, Audit.unclearPackage, nil},
 	{"outdated", Info, readEntries, Audit.outdated, Audit.upgrade},
 	{"secret-in-args", Warning, readEntries, Audit.secretInArgs, nil},
 	{"insecure-url", Warning, readEntries, Audit.insecureURL, nil},

@@ -1,48 +1,59 @@
 package doctor
 
 import (
+	"slices"
 	"time"
 
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/pkgref"
+	"capscout/src/internal/text"
 )
 
 // The rules about what code a server runs.
 
-func (a Audit) malicious(server inventory.Server) []hit {
-	pkg, _ := server.Launch.Package()
-	var hits []hit
-	for _, advisory := range a.Advisories.For(pkg).Malicious {
-		message := advisory.Accusation(pkg, "malicious")
-		if advisory.Successor != "" {
-			message += "; the catalog's " + advisory.Successor + " does that job"
+func (a Audit) malicious(inventory.Server) (hits []hit) {
+	for _, accused := range a.accused {
+		for _, advisory := range accused.Malicious {
+			message := advisory.Accusation(accused.Package, "malicious") + a.whichCopy(accused.Package)
+			if advisory.Successor != "" {
+				message += "; the catalog's " + advisory.Successor + " does that job"
+			}
+			hits = append(hits, found("%s; if it ever ran, revoke the credentials that it could reach", message))
 		}
-		hits = append(hits, found("%s; if it ever ran, revoke the credentials that it could reach", message))
 	}
 	return hits
 }
 
+// whichCopy says where a version comes from that the entry does not state.
+func (a Audit) whichCopy(pkg pkgref.Package) string {
+	if pkg.Copy == nil {
+		return ""
+	}
+	return "; that is the project's own copy, as " + a.Machine.Display(pkg.Copy.File) + " has it"
+}
+
 // vulnerable makes one finding of a package's advisories, as one step mends all.
-func (a Audit) vulnerable(server inventory.Server) []hit {
-	pkg, _ := server.Launch.Package()
-	advisories := a.Advisories.For(pkg)
-	if len(advisories.Vulnerable) == 0 {
-		return nil
+func (a Audit) vulnerable(server inventory.Server) (hits []hit) {
+	for _, accused := range a.accused {
+		if len(accused.Vulnerable) == 0 {
+			continue
+		}
+		pkg, merged := accused.Package, mergeAdvisories(accused.Vulnerable)
+		accusation, fixed := merged.Accusation(pkg, "vulnerable"), a.Advisories.SafeRelease(pkg)
+		h := found("%s; fixed in %s%s", accusation, fixed, a.whichCopy(pkg))
+		if fixed == "" {
+			h = found("%s, and no fixed release is known%s", accusation, a.whichCopy(pkg))
+			h.remedy = a.replacement(server, pkg)
+		} else {
+			h.remedy = a.raise(server, pkg, pkg.Spell(fixed))
+		}
+		if merged.Reported() {
+			h.severity = Warning
+		}
+		hits = append(hits, h)
 	}
-	merged, fixed := mergeAdvisories(advisories.Vulnerable), a.Advisories.SafeRelease(pkg)
-	h := found("%s; fixed in %s", merged.Accusation(pkg, "vulnerable"), fixed)
-	switch pinned, _ := a.catalogPin(server); {
-	case fixed == "":
-		h = found("%s, and no fixed release is known", merged.Accusation(pkg, "vulnerable"))
-		h.remedy = a.replacement(server)
-	case !atLeast(pinned, fixed):
-		h.remedy = a.upgradeTo(server, fixed)
-	}
-	if merged.Reported() {
-		h.severity = Warning
-	}
-	return []hit{h}
+	return hits
 }
 
 // mergeAdvisories gathers the ids under the first advisory.
@@ -54,45 +65,61 @@ func mergeAdvisories(advisories []catalog.Advisory) catalog.Advisory {
 	return merged
 }
 
-func atLeast(version, floor string) bool {
-	order, ordered := pkgref.Package{Version: version}.Compare(floor)
-	return ordered && order >= 0
-}
-
-func (a Audit) deprecated(server inventory.Server) []hit {
-	pkg, _ := server.Launch.Package()
-	var hits []hit
-	for _, advisory := range a.Advisories.For(pkg).Deprecated {
-		message := pkg.Name + " " + advisory.Note
-		if advisory.Successor != "" {
-			message += "; its successor is " + advisory.Successor
+func (a Audit) deprecated(server inventory.Server) (hits []hit) {
+	for _, accused := range a.accused {
+		for _, advisory := range accused.Deprecated {
+			message := accused.Package.Name + " " + advisory.Note
+			if advisory.Successor != "" {
+				message += "; its successor is " + advisory.Successor
+			}
+			hits = append(hits, hit{cause: message, remedy: a.replacement(server, accused.Package)})
 		}
-		hits = append(hits, found("%s", message))
 	}
 	return hits
 }
 
-func (a Audit) unpinned(server inventory.Server) []hit {
-	if mark, follows := server.Launch.FollowsBranch(); follows {
+func (a Audit) unpinned(server inventory.Server) (hits []hit) {
+	// An entry of another scope also runs in other projects.
+	packages, repositories := server.Launch.Unpinned(a.Machine, a.inProject(server))
+	for _, repository := range repositories {
 		h := found("It runs a git repository at no commit or release, so each start may run code that nobody has reviewed")
 		if server.Plugin == "" {
-			h = h.advise("End the repository's address with " + mark + "COMMIT, for a commit or release tag that you have read.")
+			h = h.advise("End the repository's address with " + repository.Mark + "COMMIT, for a commit or a release tag such as v1.2.3 that you have read.")
 		}
-		return []hit{h}
+		hits = append(hits, h)
 	}
-	var dependencies []string
-	if a.inProject(server) { // an entry of another scope also runs in other projects
-		dependencies = a.Dependencies
+	for _, pkg := range packages {
+		h := found("%s names no exact version, so each start may run code that nobody has reviewed", pkg)
+		if advisories := a.Advisories.For(pkg); len(advisories.Malicious) > 0 || advisories.Successor() != "" {
+			h.remedy = a.replacement(server, pkg) // pinning would only keep the bad package
+		} else {
+			h.remedy = a.raise(server, pkg, pkg.Spell(a.Advisories.SafeRelease(pkg)))
+		}
+		hits = append(hits, h)
 	}
-	pkg, fetched := server.Launch.Package()
-	if !fetched || pkg.Pinned() || server.Launch.RunsLocalCode(dependencies) {
+	return firstOfEach(hits)
+}
+
+// firstOfEach drops the repeats of a line that runs one package twice.
+func firstOfEach(hits []hit) []hit {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(hits, func(h hit) bool {
+		repeated := seen[h.cause]
+		seen[h.cause] = true
+		return repeated
+	})
+}
+
+func (a Audit) unclearPackage(server inventory.Server) []hit {
+	doubt := server.Launch.Doubt()
+	if doubt == "" {
 		return nil
 	}
-	h := found("%s names no exact version, so each start may run code that nobody has reviewed", server.Summary)
-	if advisories := a.Advisories.For(pkg); len(advisories.Malicious) > 0 || advisories.Successor() != "" {
-		h.remedy = a.replacement(server) // pinning would only keep the bad package
+	h := found("Its package cannot be told, so its pin and its advisories are not checked: %s", doubt)
+	if server.Plugin != "" {
+		return []hit{h.advise("Read the entry yourself, or ask the author of the plugin " + text.Name(server.Plugin) + " to simplify it.")}
 	}
-	return []hit{h}
+	return []hit{h.advise("Correct or take out that part, so that the line names the package and its version plainly.")}
 }
 
 func (a Audit) outdated(server inventory.Server) []hit {

@@ -9,8 +9,11 @@ import (
 
 // checkAdvisories refuses an entry that runs a malicious package, and warns of the rest.
 func (e Editor) checkAdvisories(plan *Plan, spec launch.Spec) error {
-	for _, pkg := range spec.Packages(e.Machine) {
-		advisories := catalog.Advisories().For(pkg)
+	if doubt := spec.Doubt(); doubt != "" {
+		plan.warnf("A package in it cannot be told, and was not checked: %s.", doubt)
+	}
+	for _, advisories := range catalog.Advisories().Against(spec.Packages(e.Machine)) {
+		pkg := advisories.Package
 		if len(advisories.Malicious) > 0 {
 			return fmt.Errorf("%s, so capscout will not take it; choose another version or server", advisories.Malicious[0].Accusation(pkg, "malicious"))
 		}

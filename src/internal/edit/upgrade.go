@@ -25,6 +25,8 @@ func (e Editor) planUpgrade(plan *Plan, file configFile, server inventory.Server
 	switch {
 	case server.State == inventory.Invalid:
 		return refuse("%s", server.Reason)
+	case !hasPackage && server.Launch.Doubt() != "":
+		return refuse("its package cannot be told, since %s; edit the entry by hand", server.Launch.Doubt())
 	case !hasPackage:
 		return refuse("it runs no package from a registry, so capscout has no version to pin; edit the entry by hand")
 	case to == "" && superseded:
@@ -94,7 +96,8 @@ func noteWhatTheCatalogExpects(plan *Plan, server inventory.Server, known catalo
 			plan.Variables = append(plan.Variables, variable)
 		}
 	}
-	if known.Entry.Spec().Summary().Package == server.Package && !slices.Equal(flagsOf(server.Launch.Masked(known.Entry.Args...).Args), flagsOf(known.Entry.Args)) {
+	own, _ := server.Launch.Package()
+	if listed, _ := known.Entry.Spec().Package(); listed.ID() == own.ID() && !slices.Equal(flagsOf(server.Launch.Masked(known.Entry.Args...).Args), flagsOf(known.Entry.Args)) {
 		plan.warnf("Your arguments are kept; check that the new version still takes them. The catalog starts it as: %s", known.Entry.Line())
 	}
 }

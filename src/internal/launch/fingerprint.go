@@ -4,8 +4,9 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"slices"
 	"strings"
+
+	"capscout/src/internal/cmdline"
 )
 
 // Fingerprint changes whenever the entry does, but not with its formatting or
@@ -32,15 +33,30 @@ func (s Spec) Target(env Environment) string {
 // job, as with one server for each of two databases.
 func (s Spec) Job(env Environment) string {
 	d := s.Expand(env)
-	call, hasPackage := d.invocation()
-	if !hasPackage || call.spelled.arg < 0 {
+	line := d.parse()
+	if line.Main == nil || line.Main.Repository != nil {
 		return digest(d.Command, d.Args, d.Env, d.Cwd, strings.TrimSuffix(d.URL, "/"), d.Headers)
 	}
-	args := slices.Clone(d.Args)
-	args[call.spelled.arg] = strings.Replace(args[call.spelled.arg], call.spelled.text, "", 1)
-	// Before the package only values count: a mount, an env file, an assignment.
-	setUp := slices.DeleteFunc(slices.Clone(args[:call.spelled.arg]), func(arg string) bool { return isRunnerWord(arg) || isFlagName(arg) })
-	return digest(call.pkg.ID(), setUp, args[call.spelled.arg:], d.Env, d.Cwd)
+	// Of runners and wrappers only values count: a mount, an env file, an assignment.
+	var setUp []string
+	for _, command := range line.Commands {
+		for _, w := range command.Words {
+			switch w.Role {
+			case cmdline.Subcommand, cmdline.Flag, cmdline.Package, cmdline.Version, cmdline.ShellLine:
+			default:
+				if w.Role != cmdline.Program || command.Family == "" {
+					setUp = append(setUp, w.Text)
+				}
+			}
+		}
+	}
+	for _, use := range line.Uses {
+		if use.Repository != nil {
+			setUp = append(setUp, use.Word.Text)
+		}
+		setUp = append(setUp, use.Package.ID())
+	}
+	return digest(setUp, d.Env, d.Cwd)
 }
 
 // digest relies on fmt sorting map keys.

@@ -1,9 +1,11 @@
 package launch
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"capscout/src/internal/cmdline"
 	"capscout/src/internal/text"
 )
 
@@ -30,13 +32,12 @@ func (s Spec) Masked(public ...string) Definition {
 		return masked
 	}
 	masked.Command = maskCommand(d.Command, s.Summary().Program)
-	call, hasPackage := d.invocation()
+	readable := s.readableArgs()
 	for i, arg := range d.Args {
 		flag, value, joined := strings.Cut(arg, "=")
 		switch {
-		case hasPackage && i == call.spelled.arg && arg != call.spelled.text:
-			arg = mask + " " + call.spelled.text + " " + mask
-		case hasPackage && (i == call.spelled.arg || arg == call.pkg.Version || i < call.spelled.arg && isRunnerWord(arg)):
+		case readable[i] != "":
+			arg = readable[i]
 		case isFlagName(arg), d.flagBefore(i) == "-e" && IsVariableName(arg):
 		case joined && (isFlagName(flag) || d.flagBefore(i) == "-e" && IsVariableName(flag)):
 			arg = flag + "=" + shown(value)
@@ -46,6 +47,35 @@ func (s Spec) Masked(public ...string) Definition {
 		masked.Args = append(masked.Args, arg)
 	}
 	return masked
+}
+
+// readableArgs says how to show the arguments that hold a package, or are a
+// word from a program's table.
+func (s Spec) readableArgs() map[int]string {
+	line, args, readable := s.line(), s.definition().Args, map[int]string{}
+	for _, command := range line.Commands {
+		for _, w := range command.Words {
+			listed := w.Role == cmdline.Subcommand || w.Role == cmdline.Flag && w.Text[0] == '/' ||
+				w.Role == cmdline.Program && command.Family != "" && w.Text == cmdline.ProgramName(w.Text)
+			if w.Arg >= 0 && w.Text == args[w.Arg] && (listed || w.Role == cmdline.Version && line.Main != nil && w.Text == line.Main.Package.Version) {
+				readable[w.Arg] = w.Text
+			}
+		}
+	}
+	for _, use := range line.Uses {
+		if use.Indirect || use.Repository != nil || use.Word.Arg < 0 {
+			continue
+		}
+		i, spelled := use.Word.Arg, use.Word.Text
+		if use.Package.Garbled {
+			spelled = use.Package.Name
+		}
+		if spelled != args[i] {
+			spelled = cmp.Or(readable[i], mask) + " " + spelled + " " + mask
+		}
+		readable[i] = spelled
+	}
+	return readable
 }
 
 // maskCommand shows that there is more than the program's name, so that
@@ -99,8 +129,4 @@ func isFlagName(arg string) bool {
 		return long == "" || text.ConsistsOf(long, "-") && !strings.ContainsAny(long, "0123456789")
 	}
 	return len(arg) <= 3 && strings.HasPrefix(arg, "-")
-}
-
-func isRunnerWord(arg string) bool {
-	return arg == "/c" || slices.ContainsFunc(runners, func(r runner) bool { return text.Listed(strings.Join(r.calls, " "), arg) })
 }

@@ -23,7 +23,7 @@ var launchLines = map[string]string{
 	"npx -y @scope/name@1.2.3 --flag":                  "npm:@scope/name 1.2.3 pinned",
 	"npx --registry https://r.test -q Name@next":       "npm:name next",
 	"npx -p a@1.2 run-a":                               "npm:a 1.2",
-	"npx --unknown a-mcp@1.0.0":                        "npm:a-mcp 1.0.0 pinned",
+	"npx --unknown a-mcp@1.0.0":                        "",
 	"npx nick@npm:real@1.0.0-rc.1":                     "npm:real 1.0.0-rc.1 pinned",
 	"npx a@${A_VERSION}":                               "npm:a ${A_VERSION} pinned",
 	"npx a@${A_VERSION:-latest}":                       "npm:a latest",
@@ -39,9 +39,8 @@ var launchLines = map[string]string{
 	"uv tool run --from a@2025.9.1 run-a":                  "pypi:a 2025.9.1 pinned",
 	"pipx run --spec a>=1 run-a":                           "pypi:a >=1",
 	"docker run -i --rm -e A -v /a:/b --name x-mcp mcp/a":  "image:mcp/a ",
-	"docker run --pull=always docker.io/library/a:1 serve": "image:a 1 pinned",
+	"docker run --pull=always docker.io/library/a:1 serve": "image:a 1",
 	"podman container run r.test:5000/a:latest":            "image:r.test:5000/a latest",
-	"docker run a:latest@sha256:ab":                        "image:a latest pinned",
 	"dotnet tool exec A.B@1.0.0 --yes":                     "nuget:a.b 1.0.0 pinned",
 	"dotnet tool run dab start":                            "dotnet-tool:dab  pinned",
 	"bash -c cd~app~&&~A=1~npx~-y~a@1.0.0":                 "npm:a 1.0.0 pinned",
@@ -78,30 +77,46 @@ func TestPackage(t *testing.T) {
 	}
 }
 
-func TestFollowsBranch(t *testing.T) {
-	for words, want := range map[string]bool{
-		"uvx --from git+https://h.test/o/r a":                  true,
-		"uvx --from git+ssh://git@h1.test/o/r@main a":          true,
-		"uvx --from git+https://h.test/o/r#subdirectory=v2 a":  true,
-		"npx -y github:o/r2":                                   true,
-		"uvx --from git+https://h.test/o/r@v1.2 a":             false,
-		"pipx run --spec git+https://h.test/o/r@${REVISION} a": false,
-		"npx github:o/r#3f2a9c1":                               false,
-		"uvx --from git+file:///src/r a":                       false,
-		"npx a git+https://h.test/o/r":                         false,
-	} {
-		if _, got := line(words).FollowsBranch(); got != want {
-			t.Errorf("%s follows a branch: %t", words, got)
-		}
-	}
-}
-
 func TestMaskedCommandShowsThatThereIsMore(t *testing.T) {
 	for command, want := range map[string]string{
 		"npx": "npx", "/tmp/npx": "***/npx", "npx~-y~CANARY": "npx ***", "./a~--key~CANARY": "***/a ***", "K=CANARY~a": "***",
 	} {
 		if got := line(command).Masked().Command; got != want {
 			t.Errorf("%s is shown as %s, want %s", command, got, want)
+		}
+	}
+}
+
+func TestRepinnedChangesOnlyTheVersion(t *testing.T) {
+	for words, want := range map[string]string{
+		`sh -c echo~a@1.0.0;npx~a@1.0.0~a@1.0.0`: `echo a@1.0.0;npx a@2.0.0 a@1.0.0`,
+		`sh -c npx~"a"~x`:                        `npx "a@2.0.0" x`,
+		`sh -c npx~'a'@"1.0.0"`:                  `npx 'a'@"2.0.0"`,
+		`sh -c uvx~a\>=1~x`:                      `uvx a==2.0.0 x`,
+		`sh -c bash~-c~"uvx~\"a[x]>=1,<2\"~x"`:   `bash -c "uvx \"a[x]==2.0.0\" x"`,
+		`sh -c A=${A:-a@1.0.0}~npx~a@1.0.0`:      `A=${A:-a@1.0.0} npx a@2.0.0`,
+		`sh -c npx~b~install~&&~npx~a`:           `npx b install && npx a@2.0.0`,
+		`sh -c T=$(npx~a)~npx~a~||~npx~a`:        `T=$(npx a) npx a@2.0.0 || npx a`,
+		`cmd /c set A=a&& npx a@1.0.0 a@1.0.0`:   `a@2.0.0`,
+		`pwsh -c $env:A='a';~&~npx~'a@1.0.0'`:    `$env:A='a'; & npx 'a@2.0.0'`,
+		`npx -p node@22 -p=a@1 run`:              `-p=a@2.0.0`,
+		`npx nick@npm:a@1.0.0`:                   `nick@npm:a@2.0.0`,
+		`deno run -A npm:/@s/a@1/bin`:            `npm:/@s/a@2.0.0/bin`,
+		`uvx --from a==1;python_version>"3" a`:   `a==2.0.0;python_version>"3"`,
+		`uvx a@1`:                                `a@2.0.0`,
+		`pipx run a@1`:                           `a==2.0.0`,
+		`dnx A --version:1.0.0`:                  `--version:2.0.0`,
+		`docker run -ea:1 a:1`:                   `a:2.0.0`,
+		`sh -c npx~a@1.'0'.0`:                    "",
+		`sh -c npx~a@$V`:                         "",
+		`npx a@${V:-1.0.0}`:                      "",
+		`npx ${P:-a}`:                            "",
+		`npx a@latest~--key~CANARY`:              "",
+		`npx --bogus a@1.0.0`:                    "",
+		`pwsh -enc bgBwAHgAIABhAA==`:             "",
+	} {
+		if _, _, got, _ := line(words).Repinned("2.0.0"); got != want {
+			t.Errorf("%s became %q, want %q", words, got, want)
 		}
 	}
 }
@@ -121,13 +136,13 @@ func FuzzLaunchLine(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, words string) {
 		spec := line(words + " --token=CANARY/1")
-		shown := fmt.Sprint(spec.Summary(), spec.Masked(), spec.InlineSecrets(), spec.SecretsInArgs(), spec.Job(machine.Machine{}), spec.RunsLocalCode(nil), spec.ForeignPlaceholder())
+		shown := fmt.Sprint(spec.Summary(), spec.Masked(), spec.InlineSecrets(), spec.SecretsInArgs(), spec.Job(machine.Machine{}), spec.Doubt(), spec.Packages(machine.Machine{}), spec.ForeignPlaceholder())
 		if strings.Contains(shown, "CANARY") && !strings.Contains(words, "CANARY") {
 			t.Errorf("shown: %s", shown)
 		}
-		spec.FollowsBranch()
 		before, _ := spec.Package()
 		before.Compare("1.0.0")
+		before.Highest()
 		if repinned, _, _, err := spec.Repinned("9.8.7"); err == nil {
 			if after, _ := repinned.Package(); after.ID() != before.ID() || after.Version != "9.8.7" {
 				t.Errorf("%+v was repinned to %+v", before, after)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/cmdline"
 	"capscout/src/internal/pkgref"
 	"capscout/src/internal/text"
 )
@@ -26,17 +27,14 @@ func (s Spec) Mentions(word string) bool {
 // or a script that the command is given.
 func (s Spec) Runs(call string) bool {
 	program, following, _ := strings.Cut(call, " ")
-	words := s.definition().words()
-	start := slices.IndexFunc(words[:min(len(words), 2)], func(w word) bool { return bareProgram(w.text) == program })
-	if start < 0 {
-		return false
-	}
-	for wanted := range strings.FieldsSeq(following) {
-		if !slices.ContainsFunc(words[start+1:], func(w word) bool { return w.text == wanted }) {
-			return false
+	return slices.ContainsFunc(s.line().Commands, func(command cmdline.Command) bool {
+		words := slices.DeleteFunc(slices.Clone(command.Words), func(w cmdline.Word) bool { return w.Role == cmdline.Assignment })
+		start := slices.IndexFunc(words[:min(len(words), 2)], func(w cmdline.Word) bool { return cmdline.ProgramName(w.Text) == program })
+		lacks := func(wanted string) bool {
+			return !slices.ContainsFunc(words[start+1:], func(w cmdline.Word) bool { return w.Text == wanted })
 		}
-	}
-	return true
+		return start >= 0 && !slices.ContainsFunc(strings.Fields(following), lacks)
+	})
 }
 
 // CallsPath reports whether the entry's URL, on whatever host, ends in path.
@@ -56,24 +54,28 @@ func (s Spec) Unbridged() Spec {
 	return New(Definition{Transport: HTTP, URL: d.Args[i], Dialect: d.Dialect})
 }
 
-func isBridge(p pkgref.Package) bool { return text.Listed("mcp-remote mcp-proxy supergateway", p.Name) }
+func isBridge(p pkgref.Package) bool {
+	_, name, _ := strings.Cut(p.ID(), ":")
+	return text.Listed("mcp-remote mcp-proxy supergateway", name)
+}
 
 // leftToBridge reports a placeholder that is meant to reach mcp-remote as
 // written, which then fills it in from the entry's own env.
-func (d *Definition) leftToBridge(variable string) bool {
+func (s Spec) leftToBridge(variable string) bool {
+	d := s.definition()
 	value, given := d.Env[variable]
 	if !given || d.Dialect != Braced || strings.Contains(value, "${"+variable+"}") {
 		return false
 	}
-	call, _ := d.invocation()
-	return call.pkg.Name == "mcp-remote"
+	pkg, _ := s.Package()
+	return pkg.ID() == "npm:mcp-remote"
 }
 
 // ForeignPlaceholder returns the opening of a placeholder from another editor,
 // such as "${input:", which an entry pasted from there still holds.
 func (s Spec) ForeignPlaceholder() (opening string) {
 	d := s.definition()
-	if d.Dialect == Tagged || text.Listed("powershell pwsh", bareProgram(d.Command)) { // both read {env:X} themselves
+	if d.Dialect == Tagged || text.Listed("powershell pwsh", cmdline.ProgramName(d.Command)) { // both read {env:X} themselves
 		return ""
 	}
 	d.Rewrite(func(value string) string {
@@ -92,37 +94,4 @@ func (s Spec) ForeignPlaceholder() (opening string) {
 func (s Spec) Calls(address string) bool {
 	u := s.url()
 	return u.Host != "" && strings.HasPrefix(strings.ToLower(u.Host)+u.Path+"/", strings.TrimSuffix(address, "/")+"/")
-}
-
-// RunsLocalCode reports an npx line that fetches no server: it runs a script
-// through an interpreter, or one of the project's own dependencies.
-func (s Spec) RunsLocalCode(dependencies []string) bool {
-	d := s.definition()
-	call, _ := d.invocation()
-	if call.pkg.Ecosystem != pkgref.NPM {
-		return false
-	}
-	before := d.Args[:max(call.spelled.arg, 0)]
-	installed := call.pkg.Version == "" && slices.Contains(dependencies, call.pkg.Name) && text.Listed("npx npm bunx bun", call.program)
-	return installed || text.Listed("tsx ts-node vite-node jiti esno node bun deno", call.pkg.Name) ||
-		slices.Contains(before, "--no-install") || slices.Contains(before, "--no")
-}
-
-// FollowsBranch reports an entry that runs a git repository at no commit or
-// release, and the mark after which its launcher would take one.
-func (s Spec) FollowsBranch() (mark string, follows bool) {
-	call, _ := s.definition().invocation()
-	address := call.spelled.text
-	if !strings.Contains(address, "git+") && !strings.HasPrefix(address, "github:") || strings.Contains(address, "git+file:") {
-		return "", false
-	}
-	mark = "#"
-	if call.ecosystem == pkgref.PyPI {
-		mark = "@"
-		address, _, _ = strings.Cut(address, "#") // what follows names a subfolder
-	}
-	// An @ before the path belongs to a user name.
-	_, path, _ := strings.Cut(strings.Replace(address, "://", "", 1), "/")
-	_, ref, _ := strings.Cut(path, mark)
-	return mark, !pkgref.NamesRelease(ref)
 }

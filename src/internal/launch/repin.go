@@ -5,42 +5,48 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/cmdline"
 	"capscout/src/internal/pkgref"
 )
 
-// Repinned returns a copy of the entry that runs version of the same package,
+// CanRepin reports whether the main package's version can be rewritten.
+func (s Spec) CanRepin() bool {
+	pkg, _ := s.Package()
+	_, _, _, err := s.Repinned(pkg.Spell("1.0.0"))
+	return err == nil
+}
+
+// Repinned returns a copy of the entry that runs version of its main package,
 // and the one argument that differs. That argument may hold a secret: it is for
 // writing back to the entry's own file, and for nothing else.
 func (s Spec) Repinned(version string) (repinned Spec, site Site, arg string, err error) {
-	d := *s.definition()
-	call, found := d.invocation()
-	if !found || call.pkg.Ecosystem == pkgref.DotnetTool {
+	pkg, found := s.Package()
+	if !found || pkg.Ecosystem == pkgref.DotnetTool {
 		return Spec{}, Site{}, "", errors.New("it runs no package whose version stands in the entry")
 	}
-	old, replacement := call.spelled, call.pkg.Stem+call.versionSeparator()+version
-	if call.version.text != "" {
-		old, replacement = call.version, version
+	if wanted := pkg.At(version); !wanted.Pinned() || wanted.Version != version || strings.Contains(version, "$") {
+		return Spec{}, Site{}, "", errors.New("that is not one exact version, such as " + pkg.Spell("1.2.3"))
 	}
-	if pkg, ok := pkgref.Parse(call.pkg.Ecosystem, call.pkg.Stem+call.versionSeparator()+version); !ok || !pkg.Pinned() || pkg.Version != version || strings.Contains(version, "$") {
-		return Spec{}, Site{}, "", errors.New("that is not one exact version, such as 1.2.3")
+	d := *s.definition()
+	if edit, plain := s.line().Main.Pin(version); plain {
+		d.Args = slices.Clone(d.Args)
+		d.Args[edit.Arg] = d.Args[edit.Arg][:edit.Start] + edit.Text + d.Args[edit.Arg][edit.End:]
+		repinned = New(d)
+		if after, _ := repinned.Package(); after.Version == version && after.Name == pkg.Name && slices.Equal(s.otherWords(), repinned.otherWords()) {
+			return repinned, Site{Part: Argument, Index: edit.Arg}, d.Args[edit.Arg], nil
+		}
 	}
-	d.Args = slices.Clone(d.Args)
-	if old.arg >= 0 && len(d.Dialect.references(old.text)) == 0 {
-		d.Args[old.arg] = strings.Replace(d.Args[old.arg], old.text, replacement, 1)
-	}
-	if after, _ := d.invocation(); after.pkg.Version != version || after.pkg.Name != call.pkg.Name || old.arg < 0 {
-		return Spec{}, Site{}, "", errors.New("its version is not plainly written in args, so change it by hand")
-	}
-	return New(d), Site{Part: Argument, Index: old.arg}, d.Args[old.arg], nil
+	return Spec{}, Site{}, "", errors.New("its version is not plainly written in args, so change it by hand")
 }
 
-func (call invocation) versionSeparator() string {
-	switch {
-	case call.pkg.Ecosystem == pkgref.Image:
-		return ":"
-	// uvx and pipx both take ==, but keep the @ that a uvx entry may have.
-	case call.pkg.Ecosystem == pkgref.PyPI && (call.byFlag || !strings.Contains(call.spelled.text, "@")):
-		return "=="
+// otherWords returns the words of the line that a new version must leave as they are.
+func (s Spec) otherWords() (texts []string) {
+	for _, command := range s.line().Commands {
+		for _, w := range command.Words {
+			if w.Role != cmdline.Package && w.Role != cmdline.Version && w.Role != cmdline.ShellLine {
+				texts = append(texts, w.Text)
+			}
+		}
 	}
-	return "@"
+	return texts
 }

@@ -53,7 +53,7 @@ func (s Spec) SecretsInArgs() []SecretSite {
 	for i, arg := range d.Args {
 		inSlot := d.variablesInSecretSlots(i)
 		for _, r := range d.Dialect.references(arg) {
-			if r.name == "PWD" || d.leftToBridge(r.name) { // PWD alone is the working folder
+			if r.name == "PWD" || s.leftToBridge(r.name) { // PWD alone is the working folder
 				continue
 			}
 			if secret.NamesSecret(r.name) || secret.NamesConnection(r.name) || inSlot[r.name] && !secret.NamesFact(r.name) {

@@ -10,6 +10,9 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
+
+	"capscout/src/internal/cmdline"
 )
 
 // Transport is how a host talks to a server.
@@ -46,13 +49,14 @@ type Definition struct {
 
 // Spec is a sealed Definition. It prints and marshals only as its Summary.
 type Spec struct {
-	// A function, because fmt prints a nested pointer's target by reflection.
-	open func() *Definition
+	// Functions, because fmt prints a nested pointer's target by reflection.
+	open   func() *Definition
+	parsed func() cmdline.Line
 }
 
 // New seals a definition.
 func New(definition Definition) Spec {
-	return Spec{func() *Definition { return &definition }}
+	return Spec{func() *Definition { return &definition }, sync.OnceValue(definition.parse)}
 }
 
 func (s Spec) definition() *Definition {
@@ -60,6 +64,14 @@ func (s Spec) definition() *Definition {
 		return &Definition{}
 	}
 	return s.open()
+}
+
+// line is the parsed launch line, whose words may be secrets.
+func (s Spec) line() cmdline.Line {
+	if s.parsed == nil {
+		return cmdline.Line{}
+	}
+	return s.parsed()
 }
 
 // Summary is all that may be shown or stored of a Spec.

@@ -3,10 +3,7 @@
 package pkgref
 
 import (
-	"mvdan.cc/sh/v3/syntax"
-
-	"capscout/src/internal/text"
-
+	"slices"
 	"strings"
 )
 
@@ -17,111 +14,114 @@ type Ecosystem string
 // The ecosystems.
 const (
 	NPM   Ecosystem = "npm"
+	JSR   Ecosystem = "jsr"
 	PyPI  Ecosystem = "pypi"
 	NuGet Ecosystem = "nuget"
+	Go    Ecosystem = "go"
 	Image Ecosystem = "image"
 	// DotnetTool names a command whose package and version stand in a tool manifest.
 	DotnetTool Ecosystem = "dotnet-tool"
 )
 
-// Package is what a launcher such as npx fetches and runs.
+// Package is what a runner such as npx fetches and runs. Each of its texts has
+// passed its ecosystem's grammar, and may be shown.
 type Package struct {
 	Ecosystem Ecosystem
-	Name      string // in its ecosystem's canonical spelling
-	Version   string // as written: exact, a range, a tag or empty
+	Name      string // as written; compare packages by ID
+	Version   string // as written: exact, a range, a tag, a variable or empty
 	Digest    string // of an image
-	Stem      string // the name as written, with any extras
+	Stem      string // all that is written before the version: the name, with any alias or extras
+	// Garbled is set when other text stands in the version's place. That text
+	// may be a secret, so Version is empty.
+	Garbled bool
+	// Suspected is set when the line may or may not run the package. Only a
+	// malicious one is then worth reporting.
+	Suspected bool
+	// Copy is set when Version is that of the project's own copy.
+	Copy *Copy
 }
 
-// ID is the package's identity, such as "npm:@playwright/mcp".
-func (p Package) ID() string { return string(p.Ecosystem) + ":" + p.Name }
-
-// Parse reads a package as a launcher of that ecosystem takes it. What
-// is not strictly a name and a version, such as a path or a URL, is refused,
-// since it may hold a secret.
-func Parse(ecosystem Ecosystem, spec string) (Package, bool) {
-	p := Package{Ecosystem: ecosystem}
-	var ok bool
-	switch ecosystem {
+// ID is the package's identity, in its ecosystem's canonical spelling, such as
+// "npm:@playwright/mcp".
+func (p Package) ID() string {
+	name := strings.ToLower(p.Name)
+	switch p.Ecosystem {
+	case Go:
+		name = p.Name
 	case PyPI:
-		ok = p.parsePyPI(spec)
+		name = strings.Join(strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("._-", r) }), "-")
 	case Image:
-		ok = p.parseImage(spec)
-	default:
-		ok = p.parseNameAtVersion(spec)
+		for _, implied := range []string{"index.docker.io/", "registry-1.docker.io/", "docker.io/", "library/"} {
+			name = strings.TrimPrefix(name, implied)
+		}
 	}
-	return p, ok && isAlphanumeric(strings.TrimPrefix(p.Name, "@")[:1]) && IsVersion(p.Version)
+	return string(p.Ecosystem) + ":" + name
 }
 
-func (p *Package) parseNameAtVersion(spec string) bool {
-	if alias, target, found := strings.Cut(spec, "@npm:"); found && alias != "" {
-		spec = target
+// IDs returns the identities under which an advisory may list the package. One
+// for Go names the module, whose path is some prefix of the package's.
+func (p Package) IDs() []string {
+	ids := []string{p.ID()}
+	for i, c := range ids[0] {
+		if c == '/' && p.Ecosystem == Go {
+			ids = append(ids, ids[0][:i])
+		}
 	}
-	unscoped := strings.TrimPrefix(spec, "@")
-	name, version, _ := strings.Cut(unscoped, "@")
-	p.Stem, p.Version = spec[:len(spec)-len(unscoped)]+name, version
-	p.Name = strings.ToLower(p.Stem)
-	// Without a scope, a slash means a path or a GitHub repository.
-	return strings.Count(name, "/") == len(spec)-len(unscoped) && text.ConsistsOf(name, "._-/") &&
-		!strings.HasSuffix(name, ".tgz")
+	return ids
 }
 
-func (p *Package) parsePyPI(spec string) bool {
-	p.Stem = spec
-	if i := strings.IndexAny(spec, "@=<>~!"); i >= 0 {
-		p.Stem = strings.TrimSpace(spec[:i])
-		p.Version = strings.TrimSpace(strings.TrimPrefix(strings.TrimPrefix(spec[i:], "@"), "=="))
-	}
-	name, _, _ := strings.Cut(p.Stem, "[")
-	p.Name = strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("._-", r) }), "-")
-	return p.Name != "" && text.ConsistsOf(name, "._-") && name[0] != '.' && !strings.HasSuffix(name, ".py") && !strings.HasSuffix(name, ".whl")
-}
-
-func (p *Package) parseImage(spec string) bool {
-	p.Stem, p.Digest, _ = strings.Cut(spec, "@")
-	if i := strings.LastIndexByte(p.Stem, ':'); i > strings.LastIndexByte(p.Stem, '/') {
-		p.Stem, p.Version = p.Stem[:i], p.Stem[i+1:]
-	}
-	p.Name = strings.TrimPrefix(strings.TrimPrefix(p.Stem, "docker.io/"), "library/")
-	return text.ConsistsOf(p.Name, "._-/:") && p.Name == strings.ToLower(p.Name) && !strings.Contains(p.Name, "//") &&
-		(p.Digest == "" || strings.HasPrefix(p.Digest, "sha256:"))
-}
+// String is the name, with the version if there is one.
+func (p Package) String() string { return strings.TrimSuffix(p.Name+"@"+p.Version, "@") }
 
 // Pinned reports whether the same code runs every time. A version that a
 // variable supplies is given the benefit of the doubt.
 func (p Package) Pinned() bool {
 	switch {
-	case p.Ecosystem == DotnetTool, p.Digest != "", strings.HasPrefix(p.Version, "$"):
+	case p.Ecosystem == DotnetTool, p.Digest != "", isVariable(p.Version), p.Exact():
 		return true
-	case p.Ecosystem == Image:
-		return NamesRelease(p.Version)
+	case p.Ecosystem == Image: // as in sha-3f2a9c1
+		return isCommit(p.Version[strings.LastIndexByte(p.Version, '-')+1:])
 	}
-	return p.Exact()
+	return p.Ecosystem == Go && isCommit(p.Version)
 }
 
-// NamesRelease tells an image tag or git ref that stays from one that moves,
-// such as latest, main or stable.
-func NamesRelease(tag string) bool {
-	return strings.ContainsAny(tag, "0123456789$") && !strings.HasPrefix(tag, "latest")
-}
-
-// Exact reports whether Version is one release and not a range or a tag.
+// Exact reports whether Version is one release, and not a range or a tag that moves.
 func (p Package) Exact() bool {
-	version := strings.TrimPrefix(strings.TrimPrefix(p.Version, "="), "v")
-	if !text.ConsistsOf(version, ".+-") || version[0] < '0' || version[0] > '9' {
+	if _, ordered := p.Ecosystem.Compare(p.Version, p.Version); !ordered {
 		return false
 	}
-	release, _, _ := strings.Cut(version, "-")
-	// To npm, 1.2 and 1.2.x are ranges.
-	return p.Ecosystem != NPM || strings.Count(release, ".") >= 2 && !strings.ContainsAny(release, "xX")
-}
-
-// IsVersion reports whether text could be a version, a range or a tag.
-func IsVersion(version string) bool {
-	if name, found := strings.CutPrefix(version, "$"); found {
-		return syntax.ValidName(strings.Trim(name, "{}"))
+	if p.Ecosystem == PyPI || p.Ecosystem == NuGet {
+		return true
 	}
-	return version == "" || text.ConsistsOf(version, ".+-_*^~<>=!|, ")
+	suffix, full := cutRelease(p.Version)
+	return full && (p.Ecosystem != Image || !namesBranch(suffix))
 }
 
-func isAlphanumeric(s string) bool { return text.ConsistsOf(s, "") }
+// Spell writes a release as this package's versions are written, since Go and
+// many images put a v before the number.
+func (p Package) Spell(release string) string {
+	if release != "" && (p.Ecosystem == Go || p.Ecosystem == Image && strings.HasPrefix(p.Version, "v")) {
+		return "v" + strings.TrimPrefix(release, "v")
+	}
+	return release
+}
+
+// cutRelease returns what follows the three or more numbers of a full release version.
+func cutRelease(version string) (suffix string, full bool) {
+	version = strings.TrimLeft(version, "=v")
+	suffix = strings.TrimLeft(version, digits+".")
+	numbers := strings.Split(strings.TrimSuffix(version, suffix), ".")
+	return suffix, len(numbers) >= 3 && !slices.Contains(numbers, "")
+}
+
+// namesBranch reports a suffix by which a tag such as 1.2.3-nightly moves.
+func namesBranch(suffix string) bool {
+	last := strings.ToLower(suffix[strings.LastIndexAny(suffix, "-._")+1:])
+	return slices.Contains([]string{"latest", "main", "master", "dev", "develop", "edge", "next", "nightly", "snapshot"}, last)
+}
+
+// isCommit wants both digits and letters in a short hash, since a date or a word may be hexadecimal too.
+func isCommit(ref string) bool {
+	mixed := strings.ContainsAny(ref, digits) && strings.Trim(ref, digits) != ""
+	return isHex(ref) && (len(ref) == 40 || len(ref) >= 7 && len(ref) <= 64 && mixed)
+}

@@ -1,50 +1,76 @@
 package pkgref
 
 import (
-	"cmp"
+	"slices"
 	"strings"
 
+	depsdev "deps.dev/util/semver"
 	"github.com/Masterminds/semver/v3"
+	gosemver "golang.org/x/mod/semver"
 )
 
-// Release returns the one release that the entry is pinned to, where its
-// version can be ordered.
-func (p Package) Release() (*semver.Version, bool) {
-	if !p.Exact() {
-		return nil, false
-	}
-	return ParseVersion(p.Version)
-}
-
-// Lowest returns the lowest release that the entry's version or range allows.
-func (p Package) Lowest() (*semver.Version, bool) {
-	lowest, _, _ := strings.Cut(strings.NewReplacer(",", " ", ".x", "", ".*", "").Replace(strings.TrimLeft(p.Version, "^~>= ")), " ")
-	return ParseVersion(lowest)
-}
-
-// Compare orders the entry's version against another. A range counts as the
-// lowest release that it allows; a tag has no order.
-func (p Package) Compare(version string) (order int, ordered bool) {
-	own, ownOK := p.Lowest()
-	other, otherOK := ParseVersion(version)
-	if !ownOK || !otherOK {
-		return 0, false
-	}
-	return own.Compare(other), true
-}
-
-// ParseVersion reads semantic and calendar versions, and Python's spellings of
-// a pre-release (2.0.0b14) or a post-release (1.0.post1).
-func ParseVersion(version string) (*semver.Version, bool) {
-	version = strings.TrimLeft(version, "=v")
-	if i := strings.IndexFunc(version, func(c rune) bool { return c != '.' && (c < '0' || c > '9') }); i > 0 && version[i] >= 'a' {
-		release, suffix := strings.TrimSuffix(version[:i], "."), version[i:]
-		label := strings.TrimRight(suffix, "0123456789")
-		version = release + "-" + label + "." + cmp.Or(suffix[len(label):], "0")
-		if label == "post" {
-			version = release
+// Compare orders two releases by the ecosystem's own rules. A range or a tag has no order.
+func (e Ecosystem) Compare(a, b string) (order int, ordered bool) {
+	switch e {
+	case PyPI, NuGet:
+		x, errX := e.system().Parse(a)
+		y, errY := e.system().Parse(b)
+		if errX != nil || errY != nil || strings.Contains(a+b, "*") {
+			return 0, false
+		}
+		return x.Compare(y), true
+	case Go:
+		a, b = "v"+strings.TrimPrefix(a, "v"), "v"+strings.TrimPrefix(b, "v")
+		return gosemver.Compare(a, b), gosemver.IsValid(a) && gosemver.IsValid(b)
+	case Image:
+		a, b = withoutVariant(a), withoutVariant(b)
+		if order, ordered := NuGet.Compare(a, b); ordered { // semantic versions, with room for a fourth number
+			return order, true
 		}
 	}
-	parsed, err := semver.NewVersion(version)
-	return parsed, err == nil
+	x, errX := semver.NewVersion(strings.TrimPrefix(a, "="))
+	y, errY := semver.NewVersion(strings.TrimPrefix(b, "="))
+	if errX != nil || errY != nil {
+		return 0, false
+	}
+	return x.Compare(y), true
+}
+
+func (e Ecosystem) system() depsdev.System {
+	if e == PyPI {
+		return depsdev.PyPI
+	}
+	return depsdev.NuGet
+}
+
+// withoutVariant makes 1.2.3 of the tag v1.2.3-alpine, which is no pre-release.
+func withoutVariant(tag string) string {
+	tag = strings.TrimPrefix(tag, "v")
+	release, suffix, _ := strings.Cut(tag, "-")
+	if slices.ContainsFunc([]string{"alpha", "beta", "rc", "pre"}, func(stage string) bool { return strings.HasPrefix(suffix, stage) }) {
+		return tag
+	}
+	return release
+}
+
+// Compare orders the package's version against a release. A range counts as
+// its lower bound; a tag, or a range with none, has no order.
+func (p Package) Compare(release string) (order int, ordered bool) {
+	return p.Ecosystem.Compare(p.Lowest(), release)
+}
+
+// Within reports whether a release meets every comparison of an advisory's
+// range, such as ">=1.0.0 <1.0.2" or "2.4.10". Only order counts there, so a
+// pre-release of 1.0.2 is within that range.
+func (e Ecosystem) Within(release, comparisons string) bool {
+	for comparison := range strings.FieldsSeq(comparisons) {
+		bound := strings.TrimLeft(comparison, "<=>")
+		operator := strings.TrimSuffix(comparison, bound)
+		order, ordered := e.Compare(release, bound)
+		met := order == 0 && operator == "" || strings.Contains(operator, []string{"<", "=", ">"}[order+1])
+		if !ordered || !met {
+			return false
+		}
+	}
+	return true
 }

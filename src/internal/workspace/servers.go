@@ -11,7 +11,6 @@ import (
 	"capscout/src/internal/edit"
 	"capscout/src/internal/host/hosts"
 	"capscout/src/internal/propose"
-	"capscout/src/internal/source"
 	"capscout/src/internal/stack"
 )
 
@@ -33,18 +32,8 @@ func (w *Workspace) Audit(projectOnly bool) (doctor.Audit, diag.Problems) {
 	return doctor.Audit{
 		Machine: w.Machine, Host: w.Host, Caller: w.Caller(), Loadout: w.Loadout(),
 		Catalog: editor.Catalog, Advisories: catalog.Advisories(), Consents: editor.Consents, Editable: editor.Reaches,
-		Dependencies: npmDependencies(w.Machine.Project.Root), ProjectOnly: projectOnly,
+		ProjectOnly: projectOnly,
 	}, problems
-}
-
-func npmDependencies(root string) (names []string) {
-	manifest, _ := source.JSON(filepath.Join(root, "package.json"), source.Strict) // without it, no entry is excused
-	for _, section := range []string{"dependencies", "devDependencies"} {
-		for _, dependency := range manifest.Get(section).Members() {
-			names = append(names, dependency.Name)
-		}
-	}
-	return names
 }
 
 // ProposalInput detects the stack. The servers of the host whose file would be

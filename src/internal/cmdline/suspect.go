@@ -1,0 +1,78 @@
+package cmdline
+
+import (
+	"slices"
+	"strings"
+)
+
+// What cannot be read is still searched for words that could be packages, so
+// that an odd flag or a long line does not hide a malicious one.
+
+// runDoubtful handles a call whose flags could not all be read.
+func (p *parser) runDoubtful(c *call, in scope) {
+	p.noteFetching(c)
+	before := len(p.Uses)
+	for _, w := range slices.Concat(c.values(c.Package), c.values(c.Extra)) {
+		p.addExtras(c, w, in)
+	}
+	if c.Ecosystem != "" {
+		p.suspectAll(c, c.unread)
+	}
+	rest := slices.Concat(c.operands, c.unread)
+	for _, line := range c.values(c.ShellLine) {
+		p.search([]Word{*line}, in)
+	}
+	p.search(rest, in)
+	c.words = append(c.words, allAs(Argument, rest)...)
+	// A wrapper, or a runner of the project's own code, may have no package at all.
+	if len(p.Uses) > before || c.Ecosystem != "" && c.Operand == "" {
+		p.doubt(in, c.doubt)
+	}
+}
+
+// suspectAll suspects each word, or the value that is joined to it. Where the
+// operand is a command, only a flag can name a package.
+func (p *parser) suspectAll(c *call, words []Word) {
+	for i, w := range words {
+		flag := words[max(i-1, 0)].Text
+		if strings.HasPrefix(w.Text, "-") {
+			flag, _, _ = strings.Cut(w.Text, "=")
+			if short := w.Text[:min(2, len(w.Text))]; c.Extra.has(short) {
+				flag = short
+			}
+			w = w.from(len(w.Text) - len(strings.TrimPrefix(w.Text[len(flag):], "=")))
+		}
+		if c.Operand != commandOperand || c.Extra.has(flag) {
+			p.suspect(c, w)
+		}
+	}
+}
+
+func (p *parser) suspect(c *call, w Word) {
+	for _, item := range splitRequirements(w) {
+		if use, found := c.parseUse(item); found && use.Repository == nil && p.suspects < maxSuspects {
+			use.Package.Suspected, use.Indirect = true, true
+			p.Uses = append(p.Uses, use)
+			p.suspects++
+		}
+	}
+}
+
+// giveUp handles text that cannot be parsed. If a runner is named in it, the
+// package is in doubt, and each word after the runner is suspected.
+func (p *parser) giveUp(in scope, reason string, words ...Word) {
+	var runner *call
+	for _, w := range words {
+		for field := range strings.FieldsFuncSeq(w.Text, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'`;&|(){}\\", r) }) {
+			if f := familyOf(field); f != nil && f.Commands[0].Ecosystem != "" {
+				runner = &call{table: &f.Commands[0], family: f}
+				p.noteFetching(runner)
+				p.doubt(in, reason)
+			} else if runner != nil && p.suspects < maxSuspects {
+				var b builder
+				b.standIn(field[:min(len(field), maxSpec)], w)
+				p.suspectAll(runner, []Word{b.word(w)})
+			}
+		}
+	}
+}
