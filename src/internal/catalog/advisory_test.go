@@ -16,7 +16,7 @@ func TestAdvisoriesAreWellFormed(t *testing.T) {
 			if !ok || pkg.ID() != id {
 				t.Errorf("%s is not in its canonical spelling", id)
 			}
-			for _, comparison := range strings.Fields(strings.Join(advisory.Affected, " ")) {
+			for comparison := range strings.FieldsSeq(strings.Join(advisory.Affected, " ")) {
 				if !pkg.At(strings.TrimLeft(comparison, "<=>")).Exact() {
 					t.Errorf("%s: %s is no comparison with a release", id, comparison)
 				}

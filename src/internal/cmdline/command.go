@@ -34,6 +34,8 @@ func (p *parser) run(words []Word, in scope) {
 	// A command comes before those that it starts, though its roles are settled after them.
 	at := len(p.Commands)
 	switch {
+	case c.Operand == installOperand:
+		p.runInstall(c)
 	case c.doubt != "":
 		p.runDoubtful(c, in)
 	case c.Ecosystem != "":
@@ -144,7 +146,7 @@ func (p *parser) search(words []Word, in scope) {
 		}
 		first, _, spaced := strings.Cut(w.Text, " ")
 		switch {
-		case spaced && (first == "cd" || familyOf(first) != nil):
+		case spaced && (first == "cd" || w.isAssignment() || familyOf(first) != nil):
 			p.runLine(&w, posix, in)
 		case tried < maxDepth && familyOf(w.Text) != nil:
 			tried++

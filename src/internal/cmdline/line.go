@@ -19,6 +19,7 @@ const (
 	maxShellText = 128 << 10 // in all of the entry's shell lines
 	maxDepth     = 16        // of commands within commands
 	maxCluster   = 64        // flags that share a dash
+	maxUses      = 64        // packages; any more are suspects
 	maxSuspects  = 4096
 	maxSpec      = 512 // bytes of a suspect
 	maxPath      = 4096
@@ -142,6 +143,16 @@ type scope struct {
 	fallback  bool // it follows || or |, so it is the server only if no other is
 	guessed   bool // it was found among the arguments of a program that has no table
 	elsewhere bool // it runs in a container, away from the project's files
+}
+
+// use adds a package or a repository.
+func (p *parser) use(use Use, in scope) {
+	if len(p.Uses)-p.suspects < maxUses {
+		p.Uses = append(p.Uses, use)
+		return
+	}
+	p.doubt(in, "it names too many packages")
+	p.addSuspect(use)
 }
 
 func (p *parser) offerServer(use int, in scope) {

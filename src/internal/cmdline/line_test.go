@@ -136,6 +136,13 @@ var lines = map[string]string{
 	"npx a -- npx b":                           "*npm:a npm:b",
 	"npx a --stdio npx·b":                      "*npm:a +npm:b",
 	"npx pnpm@9 dlx a":                         "*npm:pnpm@9 +npm:a",
+	"npx a --stdio A=1·npx·b":                  "*npm:a +npm:b",
+	"npx --@s:registry=https://h.test @s/a":    "*npm:@s/a",
+	"uvx python3.12 a.py":                      "",
+	`cmd /s /c "call·npx·a"`:                   "*npm:a",
+	`sh -c npx·$'\x61'`:                        "*npm:a",
+	"sh -c P=a;npx·$P":                         "?npm:a !",
+	"sh -c npm·i·-g·a;pip·install·-U·b;a":      "?npm:a ?pypi:b",
 	"ssh host npx a":                           "+npm:a",
 }
 
@@ -193,6 +200,9 @@ func TestDownloads(t *testing.T) {
 }
 
 func TestALinePastALimitIsInDoubtAndIsStillSearched(t *testing.T) {
+	if line := Parse(entry("sh -c " + strings.Repeat("npx·b;", 10*maxUses) + "npx·a")); line.Main != nil || !strings.HasSuffix(describe(line), "?npm:a !") {
+		t.Errorf("many packages: %+v", line.Main)
+	}
 	for name, words := range map[string]string{
 		"long":      "sh -c " + strings.Repeat("true;", maxShellText) + "npx·a",
 		"wrapped":   strings.Repeat("env ", 10*maxDepth) + "npx a",

@@ -20,7 +20,7 @@ func (p *parser) runRunner(c *call, in scope) {
 	first := len(p.Uses)
 	named, byOperand := c.packageWords()
 	if value, set := p.variables[c.PackageVariable]; set && c.PackageVariable != "" {
-		p.suspect(c, Word{Text: value, Arg: -1})
+		p.suspectValue(c, value)
 		p.doubt(in, "the variable "+c.PackageVariable+" names it")
 		in.inner = true
 	}
@@ -60,7 +60,7 @@ func (c *call) packageWords() (words []*Word, byOperand bool) {
 	if len(c.operands) == 0 || c.Operand == commandOperand {
 		return nil, false
 	}
-	if name, _, _ := strings.Cut(c.operands[0].Text, "@"); c.has(c.LocalOperand) || c.Interpreters.has(name) {
+	if name, _, _ := strings.Cut(c.operands[0].Text, "@"); c.has(c.LocalOperand) || c.Interpreters.has(strings.TrimRight(name, "0123456789.")) {
 		return nil, true
 	}
 	return []*Word{&c.operands[0]}, true
@@ -115,6 +115,7 @@ func (p *parser) addPackage(c *call, w *Word, byOperand bool, in scope) {
 		if !c.namesOwnCode(w.Text) {
 			p.doubt(in, fmt.Sprintf("what %s is given in argument %d is not the name of one", c.title, w.Arg+1))
 			p.suspectAll(c, c.operands)
+			p.suspectValue(c, p.variables[strings.ToLower(strings.Trim(w.Text, "${}"))])
 		}
 		return
 	}
@@ -125,7 +126,7 @@ func (p *parser) addPackage(c *call, w *Word, byOperand bool, in scope) {
 	use.Indirect = in.guessed
 	use.RunsOwnCode = c.has(c.InstalledOnly) || use.Package.Ecosystem == pkgref.NPM && text.Listed(scriptRunners, use.Package.Name)
 	use.LocalFirst, use.Dir = c.LocalFirst && !in.elsewhere, p.dir
-	p.Uses = append(p.Uses, use)
+	p.use(use, in)
 }
 
 // namesOwnCode reports an operand that is a file, a folder or a URL. A variable
@@ -142,23 +143,26 @@ func (c *call) namesOwnCode(spec string) bool {
 
 // addExtras notes the packages that a word lists for installing beside the program.
 func (p *parser) addExtras(c *call, w *Word, in scope) {
-	for _, item := range splitRequirements(*w) {
+	for _, item := range p.requirements(*w) {
 		if use, found := c.parseUse(item); found {
 			use.Indirect, w.Role = use.Repository == nil || in.guessed, Package
-			p.Uses = append(p.Uses, use)
+			p.use(use, in)
 		}
 	}
 }
 
-// splitRequirements splits at commas, but not at those in a[b,c] or a>=1,<2.
-func splitRequirements(w Word) (items []Word) {
+// requirements splits at commas, but not at those in a[b,c] or a>=1,<2.
+func (p *parser) requirements(w Word) (items []Word) {
+	if p.suspects == maxSuspects {
+		return nil // there is no room for them
+	}
 	start, inBrackets := 0, false
 	for i, c := range w.Text[:min(len(w.Text), maxShellText)] {
 		inBrackets = c == '[' || inBrackets && c != ']'
 		if c != ',' || inBrackets {
 			continue
 		}
-		if next := strings.TrimLeft(w.Text[i+1:], " "); next != "" && !strings.Contains("<>=!~", next[:1]) {
+		if next := strings.TrimLeft(w.Text[i+1:], " "); next != "" && !strings.ContainsAny(next[:1], "<>=!~") {
 			items, start = append(items, w.slice(start, i)), i+1
 		}
 	}

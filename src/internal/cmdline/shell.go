@@ -1,7 +1,9 @@
 package cmdline
 
 import (
+	"cmp"
 	"encoding/base64"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -178,7 +180,10 @@ func (b *builder) addParts(line Word, parts []syntax.WordPart, quoted bool) {
 		case *syntax.DblQuoted:
 			b.addParts(line, part.Parts, true)
 		case *syntax.SglQuoted:
-			if start := strings.Index(w.Text, "'"+part.Value) + 1; start > 0 {
+			if part.Dollar && strings.Contains(part.Value, `\`) {
+				text, _ := strconv.Unquote(`"` + part.Value + `"`) // its escapes are those of C
+				b.standIn(cmp.Or(text, w.Text), w)
+			} else if start := strings.Index(w.Text, "'"+part.Value) + 1; start > 0 {
 				b.add(w.slice(start, start+len(part.Value)))
 			}
 		case *syntax.ParamExp:
@@ -196,7 +201,7 @@ func (b *builder) addParts(line Word, parts []syntax.WordPart, quoted bool) {
 // addLiteral takes out backslashes. Between double quotes they escape only a few characters.
 func (b *builder) addLiteral(w Word, quoted bool) {
 	for i := 0; i < len(w.Text); i++ {
-		if w.Text[i] != '\\' || i+1 == len(w.Text) || quoted && !strings.Contains("$`\"\\\n", w.Text[i+1:i+2]) {
+		if w.Text[i] != '\\' || i+1 == len(w.Text) || quoted && !strings.ContainsAny(w.Text[i+1:i+2], "$`\"\\\n") {
 			b.add(w.slice(i, i+1))
 		} else if i++; w.Text[i] != '\n' {
 			b.addEscaped(w.slice(i-1, i+1))
@@ -209,7 +214,7 @@ func (b *builder) addLiteral(w Word, quoted bool) {
 func splitCommands(line Word, lang language) (commands [][]Word) {
 	quotes, operators := `"'`, "&|;()\n"
 	if lang == cmd {
-		quotes, operators = `"`, "&|()\n"
+		quotes, operators, line = `"`, "&|()\n", withoutOuterQuotes(line)
 	}
 	var words []Word
 	var b builder
@@ -236,6 +241,17 @@ func splitCommands(line Word, lang language) (commands [][]Word) {
 		}
 	}
 	return commands
+}
+
+// withoutOuterQuotes takes off the quotes around a whole line, as cmd does
+// unless they are those of a program's path.
+func withoutOuterQuotes(line Word) Word {
+	line = line.trim()
+	first, _, _ := strings.Cut(line.Text, " ")
+	if len(line.Text) > 1 && line.Text[0] == '"' && strings.HasSuffix(line.Text, `"`) && (strings.HasPrefix(first, `""`) || !strings.ContainsAny(first, `/\`)) {
+		return line.slice(1, len(line.Text)-1)
+	}
+	return line
 }
 
 // decode reads PowerShell's encoded command, which is Base64 of UTF-16.

@@ -48,13 +48,34 @@ func (p *parser) suspectAll(c *call, words []Word) {
 	}
 }
 
+// runInstall handles a command such as `npm install`, whose flags have no table.
+func (p *parser) runInstall(c *call) {
+	p.noteFetching(c)
+	words := slices.Concat(c.operands, c.unread)
+	p.suspectAll(c, words)
+	c.words = append(c.words, allAs(Argument, words)...)
+}
+
 func (p *parser) suspect(c *call, w Word) {
-	for _, item := range splitRequirements(w) {
-		if use, found := c.parseUse(item); found && use.Repository == nil && p.suspects < maxSuspects {
-			use.Package.Suspected, use.Indirect = true, true
-			p.Uses = append(p.Uses, use)
-			p.suspects++
+	for _, item := range p.requirements(w) {
+		if use, found := c.parseUse(item); found {
+			p.addSuspect(use)
 		}
+	}
+}
+
+// suspectValue suspects the value of a variable, which has no place in the line.
+func (p *parser) suspectValue(c *call, value string) {
+	var b builder
+	b.standIn(value[:min(len(value), maxSpec)], Word{Arg: -1})
+	p.suspect(c, b.word(Word{Arg: -1}))
+}
+
+func (p *parser) addSuspect(use Use) {
+	if use.Repository == nil && p.suspects < maxSuspects {
+		use.Package.Suspected, use.Indirect = true, true
+		p.Uses = append(p.Uses, use)
+		p.suspects++
 	}
 }
 
@@ -64,6 +85,9 @@ func (p *parser) giveUp(in scope, reason string, words ...Word) {
 	var runner *call
 	for _, w := range words {
 		for field := range strings.FieldsFuncSeq(w.Text, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'`;&|(){}\\", r) }) {
+			if p.suspects == maxSuspects && p.Doubt != "" {
+				return
+			}
 			if f := familyOf(field); f != nil && f.Commands[0].Ecosystem != "" {
 				runner = &call{table: &f.Commands[0], family: f}
 				p.noteFetching(runner)

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/BurntSushi/toml"
+	"github.com/pelletier/go-toml/v2"
 
 	"capscout/src/internal/pkgref"
 )
@@ -94,6 +94,7 @@ const (
 	scriptOperand  operand = "script"
 	lineOperand    operand = "line"
 	toolsOperand   operand = "tools"
+	installOperand operand = "install"
 )
 
 // list is written as words between white space.
@@ -126,6 +127,7 @@ var families = sync.OnceValue(func() map[string]func() *family {
 	return byProgram
 })
 
+// decodeFamily uses the quicker of our two TOML decoders, as it runs at each session's start.
 func decodeFamily(file string, content []byte) *family {
 	f := &family{name: strings.TrimSuffix(file, ".toml")}
 	if err := toml.Unmarshal(content, f); err != nil {

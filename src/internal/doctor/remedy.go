@@ -50,7 +50,7 @@ func (a Audit) upgrade(server inventory.Server) diag.Remedy {
 
 // raise pins one of the entry's packages, at floor or above if there is one.
 func (a Audit) raise(server inventory.Server, pkg pkgref.Package, floor string) diag.Remedy {
-	pinned, _ := a.catalogPin(server)
+	pinned := a.catalogPin(server)
 	if order, ordered := pkg.Ecosystem.Compare(pinned, cmp.Or(floor, pkg.Lowest())); !isMain(server, pkg) || ordered && order < 0 {
 		pinned = ""
 	}
@@ -106,11 +106,11 @@ func isMain(server inventory.Server, pkg pkgref.Package) bool {
 	return main.ID() == pkg.ID() && main.Version == pkg.Version
 }
 
-func (a Audit) catalogPin(server inventory.Server) (string, bool) {
+func (a Audit) catalogPin(server inventory.Server) string {
 	pkg, _ := server.Launch.Package()
 	known, _ := a.Catalog.Pinning(server.Name, server.Launch)
-	pin, found := known.Pin(pkg)
-	return pin.Version, found
+	pin, _ := known.Pin(pkg)
+	return pin.Version
 }
 
 // placeholder is how the host's entries refer to a variable.

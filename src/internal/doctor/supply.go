@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"slices"
 	"time"
 
 	"capscout/src/internal/catalog"
@@ -97,17 +96,7 @@ func (a Audit) unpinned(server inventory.Server) (hits []hit) {
 		}
 		hits = append(hits, h)
 	}
-	return firstOfEach(hits)
-}
-
-// firstOfEach drops the repeats of a line that runs one package twice.
-func firstOfEach(hits []hit) []hit {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(hits, func(h hit) bool {
-		repeated := seen[h.cause]
-		seen[h.cause] = true
-		return repeated
-	})
+	return hits
 }
 
 func (a Audit) unclearPackage(server inventory.Server) []hit {
@@ -124,7 +113,7 @@ func (a Audit) unclearPackage(server inventory.Server) []hit {
 
 func (a Audit) outdated(server inventory.Server) []hit {
 	pkg, _ := server.Launch.Package()
-	pinned, _ := a.catalogPin(server)
+	pinned := a.catalogPin(server)
 	if order, ordered := pkg.Compare(pinned); !pkg.Exact() || !ordered || order >= 0 {
 		return nil
 	}

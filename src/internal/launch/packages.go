@@ -116,9 +116,9 @@ func (s Spec) folder(m machine.Machine, path string) string {
 func (s Spec) Unpinned(m machine.Machine, inProject bool) (packages []pkgref.Package, repositories []pkgref.Repository) {
 	for _, use := range s.line().Uses {
 		switch {
-		case use.Indirect, use.RunsOwnCode:
+		case use.Indirect, use.RunsOwnCode, slices.Contains(packages, use.Package):
 		case use.Repository != nil:
-			if !use.Repository.Pinned {
+			if !use.Repository.Pinned && !slices.Contains(repositories, *use.Repository) {
 				repositories = append(repositories, *use.Repository)
 			}
 		case !use.Package.Pinned():

@@ -87,14 +87,15 @@ func (p Package) Pinned() bool {
 
 // Exact reports whether Version is one release, and not a range or a tag that moves.
 func (p Package) Exact() bool {
-	if _, ordered := p.Ecosystem.Compare(p.Version, p.Version); !ordered {
+	switch suffix, full := cutRelease(p.Version); {
+	case p.Ecosystem == PyPI, p.Ecosystem == NuGet:
+	case !full, p.Ecosystem == Image && namesBranch(suffix):
 		return false
-	}
-	if p.Ecosystem == PyPI || p.Ecosystem == NuGet {
+	case suffix == "" && strings.Count(p.Version, ".") == 2 && isName(p.Version): // the usual case needs no parser
 		return true
 	}
-	suffix, full := cutRelease(p.Version)
-	return full && (p.Ecosystem != Image || !namesBranch(suffix))
+	_, ordered := p.Ecosystem.Compare(p.Version, p.Version)
+	return ordered
 }
 
 // Spell writes a release as this package's versions are written, since Go and
