@@ -11,6 +11,7 @@ import (
 	"capscout/src/internal/diag"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
+	"capscout/src/internal/pkgref"
 	"capscout/src/internal/text"
 )
 
@@ -64,15 +65,21 @@ func (e Entry) shapeFault() diag.Fault {
 }
 
 func (s Server) pinFault() diag.Fault {
-	if pkg, ok := s.Entry.Spec().Package(); ok && (!pkg.Pinned() || strings.HasPrefix(pkg.Version, "$")) {
+	if pkg, ok := s.Entry.Spec().Package(); ok && (!s.pins(pkg) || strings.HasPrefix(pkg.Version, "$")) {
 		return diag.Fault{Cause: fmt.Sprintf("does not pin %s", pkg.Name), Advice: "give it an exact version, or for an image a full release such as 1.2.3 or a digest"}
 	}
 	for _, written := range s.Equivalents.Packages {
-		if pkg, ok := parseEquivalent(written); !ok || pkg.Version != "" && !pkg.Pinned() {
+		if pkg, ok := parseEquivalent(written); !ok || pkg.Version != "" && !s.pins(pkg) {
 			return diag.Fault{Cause: "has a bad item in equivalents.packages", Advice: "write npm:, jsr:, pypi:, nuget:, go: or image: and a name, with an exact version or none"}
 		}
 	}
 	return diag.Fault{}
+}
+
+// pins lets the user's own definition name an image by any numbered tag, such as
+// 1.2. Adding it then says that the tag can move.
+func (s Server) pins(pkg pkgref.Package) bool {
+	return pkg.Pinned() || s.UserDefined && pkg.Ecosystem == pkgref.Image && strings.ContainsAny(pkg.Version, "0123456789")
 }
 
 func (s Server) variableFault() diag.Fault {

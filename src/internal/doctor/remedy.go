@@ -96,11 +96,18 @@ func (a Audit) replacement(server inventory.Server, pkg pkgref.Package) diag.Rem
 		return diag.Remedy{Advice: "Edit the entry so that it no longer runs " + pkg.Name + "."}
 	case successor == "" || server.Plugin != "":
 		return a.removal(server)
-	case a.upgradable(server, pkg):
+	case a.upgradable(server, pkg) && a.keepsValues(server, successor):
 		return a.edit("upgrade", server)
 	default:
-		return diag.Remedy{Advice: "Delete the entry, then add its successor", Command: a.Caller.Run("propose").On(successor).Or("/mcp-discover")}
+		return diag.Remedy{Advice: "Copy out any value that you keep nowhere else, delete the entry, then add its successor", Command: a.Caller.Run("propose").On(successor).Or("/mcp-discover")}
 	}
+}
+
+// keepsValues reports whether upgrade can carry all of an entry over to a successor.
+func (a Audit) keepsValues(server inventory.Server, successor string) bool {
+	known, _ := a.Catalog.Find(successor)
+	_, lost := server.Launch.CarriedInto(known.Entry.Definition())
+	return len(lost) == 0
 }
 
 // isMain reports the one package that upgrade changes.

@@ -9,6 +9,7 @@ import (
 	"capscout/src/internal/consent"
 	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
+	"capscout/src/internal/launch"
 	"capscout/src/internal/source"
 	"capscout/src/internal/store"
 	"capscout/src/internal/text"
@@ -76,34 +77,39 @@ func (e Editor) planAdd(request Request) (Plan, error) {
 		return plan, nil
 	}
 	e.warnOfRivals(&plan, id, server)
-	err = e.writeCatalogEntry(&plan, file, id, nil, server)
+	if packages, repositories := server.Entry.Spec().Unpinned(e.Machine, false); len(packages)+len(repositories) > 0 {
+		plan.warnf("Its tag or branch can move, so a later start may run other code; give it a full release, a digest or a commit in %s.", catalog.UserServersFile)
+	}
+	plan.Entry, err = e.writeCatalogEntry(&plan, file, id, server, server.Entry.Definition())
+	plan.showChange(id, nil, plan.Entry)
 	return plan, err
 }
 
-// writeCatalogEntry plans to put a catalog server in file under name, in place
-// of the masked entry before, if that is not nil.
-func (e Editor) writeCatalogEntry(plan *Plan, file configFile, name string, before any, server catalog.Server) (err error) {
-	if plan.Entry, err = e.Host.Writer.Encode(server.Entry.Definition()); err != nil {
-		return err
+// writeCatalogEntry plans to put a catalog server in file under name, as entry.
+// It returns that entry as it will be stored.
+func (e Editor) writeCatalogEntry(plan *Plan, file configFile, name string, server catalog.Server, entry launch.Definition) (stored any, err error) {
+	if stored, err = e.Host.Writer.Encode(entry); err != nil {
+		return nil, err
 	}
-	plan.showChange(name, before, plan.Entry)
+	spec := launch.New(entry)
 	plan.Companion = server.Companion
 	plan.Risk, plan.RiskNote = server.Risk, server.RiskNote()
 	plan.Variables, plan.NextSteps = server.Variables, server.NextSteps
 	plan.approval = catalogApproval(server)
+	plan.approval.Fingerprint = spec.Fingerprint()
 	if server.Companion != nil {
 		if file.Scope != inventory.Project {
-			return fmt.Errorf("%s needs %s beside its entry, so it can only be added to a project: %s", server.ID, server.Companion.Path, e.Caller.Run("add").On(server.ID))
+			return nil, fmt.Errorf("%s needs %s beside its entry, so it can only be added to a project: %s", server.ID, server.Companion.Path, e.Caller.Run("add").On(server.ID))
 		}
 		if err := e.checkCompanion(plan); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	if err := e.checkAdvisories(plan, server.Entry.Spec()); err != nil {
-		return err
+	if err := e.checkAdvisories(plan, spec); err != nil {
+		return nil, err
 	}
-	plan.content, err = e.set(file, name, server.Entry.Spec(), plan.Entry)
-	return err
+	plan.content, err = e.set(file, name, spec, stored)
+	return stored, err
 }
 
 // checkCompanion accepts a file that is absent or already says the same.
