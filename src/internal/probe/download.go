@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"capscout/src/internal/launch"
+	"capscout/src/internal/text"
 )
 
 // download is whether starting an entry can fetch code.
@@ -29,9 +30,12 @@ func downloads(entry launch.Definition) download {
 	}
 	direct := runsAny(program, "npx", "npm", "pnpx", "pnx", "pnpm", "pn", "uvx", "uv")
 	npm, uv := calls("npx", "pnpx", "pnx", "npm exec", "npm x", "pnpm dlx", "pn dlx"), calls("uvx", "uv run")
-	_, fromRegistry := sealed(entry).Package() // npm fetches a git source even when offline
+	spec := sealed(entry)
+	_, fromRegistry := spec.Package()                                                                    // npm fetches a git source even when offline
+	hasNoSwitch := func(family string) bool { return !text.Listed("npm pnpm uv docker podman", family) } // a container must be named anyway
 	switch {
-	case calls("bunx", "bun x", "yarn dlx", "deno", "pipx run", "dnx", "dotnet tool exec", "dotnet tool execute", "go run", "nix run", "gem exec", "jbang", "pkgx"),
+	case slices.ContainsFunc(spec.Downloads(), hasNoSwitch),
+		calls("bunx", "deno", "dnx", "pipx run", "go run", "nix run", "gem exec", "jbang", "pkgx"),
 		(npm || uv) && !direct, npm && !fromRegistry, direct && slices.ContainsFunc(entry.Args, undoesOffline):
 		return unstoppable
 	case direct:

@@ -82,7 +82,7 @@ func isTree(dir string) bool {
 // keeps ignored files out.
 func pluginFiles() (tree, error) {
 	list, err := run(nil, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--",
-		".claude-plugin/*.json", ".gitattributes", ".mcp.json.example", "LICENSE", "README.md", "bin", "commands", "docs", "hooks", "lib", "skills")
+		".claude-plugin/*.json", ".gitattributes", ".mcp.json.example", "CHANGELOG.md", "LICENSE", "README.md", "bin", "commands", "docs", "hooks", "lib", "skills")
 	if err != nil {
 		return nil, err
 	}
