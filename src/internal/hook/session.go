@@ -6,7 +6,6 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"sync"
 
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/store"
@@ -31,9 +30,11 @@ func startSession(c *call) error {
 	if !quiet {
 		c.answer(reply{Context: unfinishedContext})
 	}
-	var pruning sync.WaitGroup
-	pruning.Go(func() { c.Data.Prune(c.Machine.Now()) })
-	defer pruning.Wait()
+	go c.Loadout()
+	// While the host's files are read, this thread does what does not hang on them.
+	c.Data.Prune(c.Machine.Now())
+	_, _ = c.Consents()
+	_, _ = text.JSON(inventory.Inventory{}, "", "") // the first use of a type builds its encoder
 	inv := c.Inventory()
 	path, announcedPath := inv.Path(c.Data), inv.Beside(c.Data, "announced.json")
 	saved := make(chan error, 1)

@@ -27,22 +27,32 @@ func (f Folder) Locked(write func() error) error {
 	if f == "" {
 		return ErrNoFolder
 	}
-	// Waiting in the kernel costs nothing, where many processes that poll would
-	// starve the one that holds the lock.
-	lock, taken := flock.New(f.Path("lock")), make(chan error, 1)
+	lock := flock.New(f.Path("lock"))
+	if taken, _ := lock.TryLock(); !taken {
+		if err := f.await(lock); err != nil {
+			return err
+		}
+	}
+	defer lock.Close()
+	f.sweepDraft()
+	return write()
+}
+
+// await makes the folder and takes its lock. It waits in the kernel, since many
+// processes that poll would starve the one that holds the lock.
+func (f Folder) await(lock *flock.Flock) error {
+	taken := make(chan error, 1)
 	go func() { taken <- cmp.Or(os.MkdirAll(string(f), 0o700), lock.Lock()) }()
 	select {
 	case err := <-taken:
 		if err != nil {
 			return diag.Problemf(string(f), "the data folder cannot be written (%v)", err).Advise("make it writable, or set CAPSCOUT_DATA_DIR")
 		}
+		return nil
 	case <-time.After(lockPatience):
 		go func() { _, _ = <-taken, lock.Close() }()
 		return diag.Problemf(lock.Path(), "another capscout process has held this lock for %v", lockPatience).Advise("end that process and try again")
 	}
-	defer lock.Close()
-	f.sweepDraft()
-	return write()
 }
 
 // HostLocked runs write while holding a host's own lock, which is a folder that

@@ -115,11 +115,9 @@ func overwrite(path string, content []byte) error {
 	if err = writeDraft(draft, content, Private, existing, false); errors.Is(err, fs.ErrExist) && os.Remove(draft) == nil {
 		err = writeDraft(draft, content, Private, existing, false)
 	}
-	if err == nil {
+	defer os.Remove(draft)
+	if err == nil && (existing == nil || exchange(draft, target) != nil) { // ext4 starts a flush on a rename over a file
 		err = atomic.ReplaceFile(draft, target)
-	}
-	if err != nil {
-		_ = os.Remove(draft)
 	}
 	return writeProblem(path, err)
 }
