@@ -11,7 +11,7 @@ import (
 )
 
 func main() {
-	debug.SetGCPercent(400) // a usual run then ends before the first collection
+	debug.SetGCPercent(700) // the first collection then comes at 28 MB, and most runs end before it
 
 	// Hooks skip the command-line parser, whose set-up they would pay for at
 	// every session start.

@@ -83,7 +83,7 @@ func (l *loader) partFault(c Capability) diag.Fault {
 	}
 	for _, name := range c.Parts {
 		if part, _ := l.Find(name); !part.CanBePart() || name == c.Name {
-			return diag.Fault{Cause: fmt.Sprintf("has the part %q", text.Name(name)), Advice: "name a capability that is defined earlier, with rules and one role"}
+			return diag.Fault{Cause: fmt.Sprintf("has the part %s", text.Quote(name)), Advice: "name a capability that is defined earlier, with rules and one role"}
 		}
 	}
 	return diag.Fault{}
@@ -95,7 +95,7 @@ func (l *loader) serverFault(c Capability) diag.Fault {
 	}
 	for _, id := range c.Servers {
 		if _, found := l.servers().Find(id); !found {
-			return diag.Fault{Cause: fmt.Sprintf("names the server %q, which is not in the catalog%s", text.Name(id), text.DidYouMean(id, l.servers().IDs())), Advice: "correct or remove it"}
+			return diag.Fault{Cause: fmt.Sprintf("names the server %s, which is not in the catalog%s", text.Quote(id), text.DidYouMean(id, l.servers().IDs())), Advice: "correct or remove it"}
 		}
 	}
 	return diag.Fault{}
@@ -112,7 +112,7 @@ func (v vocabulary) addFields(fields map[string]*Field) (fault diag.Fault) {
 		field := fields[name]
 		field.Name = name
 		if problem := v.expand(&field.Names, &field.Homonyms, &field.Hints, &field.Marks, &field.Signs); problem.Found() {
-			fault = cmp.Or(fault, diag.Fault{Cause: fmt.Sprintf("field %q is bad: %s", text.Name(name), problem.Cause), Advice: problem.Advice})
+			fault = cmp.Or(fault, diag.Fault{Cause: fmt.Sprintf("field %s is bad: %s", text.Quote(name), problem.Cause), Advice: problem.Advice})
 		} else {
 			v.fields[name] = field
 		}
@@ -130,7 +130,7 @@ func (v vocabulary) completeRule(r *Rule, c Capability) diag.Fault {
 	case len(r.Verb)+len(r.Object) == 0:
 		return diag.Fault{Cause: "it needs a verb or an object"}
 	case r.Role != "" && !slices.Contains(c.Roles, r.Role):
-		return diag.Fault{Cause: fmt.Sprintf("its role %q is not listed under roles", text.Name(r.Role)), Advice: "add it there"}
+		return diag.Fault{Cause: fmt.Sprintf("its role %s is not listed under roles", text.Quote(r.Role)), Advice: "add it there"}
 	}
 	return cmp.Or(
 		choiceFault("confidence", r.Confidence, High, Low),
@@ -171,7 +171,7 @@ func (v vocabulary) lookUp(names Words, into *[]*Field) diag.Fault {
 	for _, name := range names {
 		field, found := v.fields[name]
 		if !found {
-			return diag.Fault{Cause: fmt.Sprintf("there is no field %q%s", text.Name(name), text.DidYouMean(name, slices.Sorted(maps.Keys(v.fields)))), Advice: "define it under [fields]"}
+			return diag.Fault{Cause: fmt.Sprintf("there is no field %s%s", text.Quote(name), text.DidYouMean(name, slices.Sorted(maps.Keys(v.fields)))), Advice: "define it under [fields]"}
 		}
 		*into = append(*into, field)
 	}

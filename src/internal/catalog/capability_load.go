@@ -99,7 +99,7 @@ func (l *loader) read(file Definitions, content string) vocabulary {
 		}
 		for _, capability := range stretch.Capabilities {
 			if fault := l.add(capability, own, file.MayReplace && !defined[capability.Name]); fault.Found() {
-				l.problems = append(l.problems, diag.ProblemAt(file.Path, stretch.line, 0, "capability %q", text.Name(capability.Name)).With(fault))
+				l.problems = append(l.problems, diag.ProblemAt(file.Path, stretch.line, 0, "capability %s", text.Quote(capability.Name)).With(fault))
 			} else if file.Owner != "" { // nobody defines what they do not need
 				l.needs = append(l.needs, need{file, capability.Name, stretch.line})
 			}
@@ -174,7 +174,7 @@ func (l *loader) add(capability Capability, own vocabulary, mayReplace bool) dia
 func (l *loader) noteNeeds() {
 	for _, need := range l.needs {
 		if i := l.index(need.name); i < 0 {
-			l.problems = append(l.problems, diag.ProblemAt(need.Path, need.line, 0, "needs %q, which nothing defines%s", text.Name(need.name), text.DidYouMean(need.name, l.Names())).Advise("define it or remove it"))
+			l.problems = append(l.problems, diag.ProblemAt(need.Path, need.line, 0, "needs %s, which nothing defines%s", text.Quote(need.name), text.DidYouMean(need.name, l.Names())).Advise("define it or remove it"))
 		} else if !slices.Contains(l.All[i].NeededBy, need.Owner) {
 			l.All[i].NeededBy = append(l.All[i].NeededBy, need.Owner)
 		}

@@ -114,7 +114,7 @@ func parseServers(path, content string, userDefined bool, problems *diag.Problem
 				fault = diag.Fault{Cause: "is defined twice", Advice: "remove one definition"}
 			}
 			if fault.Found() {
-				problems.Note(path, diag.ProblemAt(path, table.line, 0, "server %q", text.Name(server.ID)).With(fault))
+				problems.Note(path, diag.ProblemAt(path, table.line, 0, "server %s", text.Quote(server.ID)).With(fault))
 				continue
 			}
 			servers = append(servers, server)

@@ -172,7 +172,7 @@ func (c toolsCmd) pick(sets []inventory.Toolset, loadout inventory.Loadout) ([]i
 	for n, name := range c.Servers {
 		i := slices.Index(aliases, name)
 		if i < 0 {
-			return nil, fmt.Errorf("there is no server %q here%s; give no name to see them all", text.Name(name), text.DidYouMean(name, aliases))
+			return nil, fmt.Errorf("there is no server %s here%s; give no name to see them all", text.Quote(name), text.DidYouMean(name, aliases))
 		}
 		if slices.Index(c.Servers, name) == n {
 			picked = append(picked, sets[i])

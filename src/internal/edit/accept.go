@@ -13,7 +13,7 @@ import (
 // that only changes after this one count as drift.
 func (e Editor) planAccept(plan *Plan, file configFile, server inventory.Server) error {
 	if server.State == inventory.Invalid {
-		return diag.ProblemAt(file.File, server.Line, 0, "%q cannot be accepted, as %s skips it:", text.Name(server.Name), e.Host.Title).With(server.Reason)
+		return diag.ProblemAt(file.File, server.Line, 0, "%s cannot be accepted, as %s skips it:", text.Quote(server.Name), e.Host.Title).With(server.Reason)
 	}
 	plan.Entry = e.masked(server.Name, server.Launch)
 	plan.showChange(server.Name, plan.Entry, plan.Entry)

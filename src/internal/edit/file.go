@@ -64,7 +64,7 @@ func (e Editor) verify(file configFile, content []byte, name, fingerprint string
 		delete(want, name)
 	}
 	if err != nil || !maps.Equal(fingerprints(after), want) {
-		return diag.Problemf(file.File, "capscout cannot change %q in it without changing more, so it is as it was", text.Name(name)).Advise("edit the entry by hand")
+		return diag.Problemf(file.File, "capscout cannot change %s in it without changing more, so it is as it was", text.Quote(name)).Advise("edit the entry by hand")
 	}
 	return nil
 }

@@ -48,7 +48,7 @@ func (e Editor) locate(request Request) (configFile, inventory.Server, error) {
 	}
 	for _, server := range e.configured() {
 		if server.Name == request.Server {
-			return configFile{}, server, fmt.Errorf("%q is not in %s but in %s; %s", text.Name(server.Name), searched, e.Machine.Display(server.Source), e.elsewhere(request, server))
+			return configFile{}, server, fmt.Errorf("%s is not in %s but in %s; %s", text.Quote(server.Name), searched, e.Machine.Display(server.Source), e.elsewhere(request, server))
 		}
 	}
 	return configFile{}, inventory.Server{}, fmt.Errorf("%s has no server named %q%s; %s shows the names",

@@ -15,7 +15,7 @@ import (
 
 func (e Editor) planUpgrade(plan *Plan, file configFile, server inventory.Server, to string) error {
 	refuse := func(format string, args ...any) error {
-		return diag.ProblemAt(file.File, server.Line, 0, "%q cannot be upgraded: %s", text.Name(server.Name), fmt.Sprintf(format, args...))
+		return diag.ProblemAt(file.File, server.Line, 0, "%s cannot be upgraded: %s", text.Quote(server.Name), fmt.Sprintf(format, args...))
 	}
 	pkg, hasPackage := server.Launch.Package()
 	known, inCatalog := e.Catalog.Pinning(server.Name, server.Launch)

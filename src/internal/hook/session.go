@@ -52,6 +52,7 @@ func startSession(c *call) error {
 	}
 	c.answer(r)
 
+	noteErr := c.noteSession(inv)
 	if err := <-saved; err != nil {
 		if brief.path = ""; !quiet {
 			r.Context = brief.String()
@@ -64,7 +65,7 @@ func startSession(c *call) error {
 	if heard := c.Machine.Setting("CAPSCOUT_REPLAY") == ""; heard && !now.equal(last) {
 		announceErr = c.Data.Save(announcedPath, &now)
 	}
-	return cmp.Or(announceErr, c.exportPath(path), c.noteSession(inv))
+	return cmp.Or(announceErr, c.exportPath(path), noteErr)
 }
 
 // refresh takes the inventory and saves it. It is silent: the next session

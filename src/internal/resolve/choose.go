@@ -74,7 +74,7 @@ func (r *Resolver) parseChoice(c catalog.Capability, resolution string, tools []
 	for _, option := range r.options(c) {
 		known = append(known, option.Resolution)
 	}
-	return config.Choice{}, fmt.Errorf("%q is not a resolution%s; write existing-mcp:ALIAS, companion-plugin:NAME, add-mcp:SERVER, builtin-markdown or none", text.Name(resolution), text.DidYouMean(resolution, known))
+	return config.Choice{}, fmt.Errorf("%s is not a resolution%s; write existing-mcp:ALIAS, companion-plugin:NAME, add-mcp:SERVER, builtin-markdown or none", text.Quote(resolution), text.DidYouMean(resolution, known))
 }
 
 func (r *Resolver) parseAddition(c catalog.Capability, ids string) (config.Choice, error) {
@@ -88,7 +88,7 @@ func (r *Resolver) parseAddition(c catalog.Capability, ids string) (config.Choic
 func (r *Resolver) inCatalog(ids []string) error {
 	for _, id := range ids {
 		if _, found := r.Servers().Find(id); !found {
-			return fmt.Errorf("the catalog has no server %q%s", text.Name(id), text.DidYouMean(id, r.Servers().IDs()))
+			return fmt.Errorf("the catalog has no server %s%s", text.Quote(id), text.DidYouMean(id, r.Servers().IDs()))
 		}
 	}
 	return nil
@@ -142,7 +142,7 @@ func parseTools(c catalog.Capability, tools []string) (given config.Choice, err 
 			role, tool = c.Roles[0], flag
 		}
 		if !slices.Contains(c.Roles, role) || tool == "" || given.Pick(role).Tool != "" {
-			return given, fmt.Errorf("--tool %q is not ROLE=NAME, once for a role of %s%s; its roles are %s", text.Name(flag), c.Name, text.DidYouMean(role, c.Roles), strings.Join(c.Roles, ", "))
+			return given, fmt.Errorf("--tool %s is not ROLE=NAME, once for a role of %s%s; its roles are %s", text.Quote(flag), c.Name, text.DidYouMean(role, c.Roles), strings.Join(c.Roles, ", "))
 		}
 		given.Picks = append(given.Picks, config.Pick{Role: role, Tool: tool})
 	}
@@ -165,7 +165,7 @@ func (r *Resolver) confirm(pick config.Pick) (config.Pick, error) {
 	case pick.Tool == "":
 		return pick, fmt.Errorf("no tool of %s matches the role %s; name one with %s", alias, pick.Role, flag)
 	case present && set.Known() && !listed:
-		return pick, fmt.Errorf("%s has no tool %q%s; %s lists its tools", alias, text.Name(pick.Tool), text.DidYouMean(pick.Tool, set.Names()), r.toolsCommand(pick.Alias))
+		return pick, fmt.Errorf("%s has no tool %s%s; %s lists its tools", alias, text.Quote(pick.Tool), text.DidYouMean(pick.Tool, set.Names()), r.toolsCommand(pick.Alias))
 	case !listed && text.Printable(pick.Alias+pick.Tool) != pick.Alias+pick.Tool:
 		return pick, fmt.Errorf("the name of %s or of its tool holds a control character; type it again", alias)
 	case present:

@@ -97,7 +97,7 @@ func (r *Resolver) toolset(alias string) (inventory.Toolset, bool) {
 func (r *Resolver) capability(name string) (catalog.Capability, error) {
 	capability, found := r.Capabilities.Find(name)
 	if !found {
-		return capability, fmt.Errorf("there is no capability %q%s; %s lists them", text.Name(name), text.DidYouMean(name, r.Capabilities.Names()), r.resolveCommand("--all"))
+		return capability, fmt.Errorf("there is no capability %s%s; %s lists them", text.Quote(name), text.DidYouMean(name, r.Capabilities.Names()), r.resolveCommand("--all"))
 	}
 	return capability, nil
 }

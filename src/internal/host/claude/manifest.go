@@ -61,7 +61,7 @@ func declarationFault(key string, declared source.Node) error {
 	case key == "mcpServers" && declared.IsObject():
 		for _, entry := range declared.Members() {
 			if _, fault := parseEntry(entry.Node); fault.Found() {
-				return entry.Problemf("server %q is faulty:", text.Name(entry.Name)).With(fault).About(entry.Name)
+				return entry.Problemf("server %s is faulty:", text.Quote(entry.Name)).With(fault).About(entry.Name)
 			}
 		}
 	case declared.IsObject() && (key == "hooks" || key == "commands"),

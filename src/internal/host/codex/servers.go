@@ -58,7 +58,7 @@ func (r *reader) merge(name string, parts []part) []inventory.Server {
 	owner := ownerOf(active)
 	server, fault := r.newServer(name, owner, active)
 	if fault.Found() {
-		r.Stop(fault.at.Path(), fault.at.problemf("server %q:", text.Name(name)).With(fault.Fault).About(name))
+		r.Stop(fault.at.Path(), fault.at.problemf("server %s:", text.Quote(name)).With(fault.Fault).About(name))
 	}
 	servers = append(servers, server)
 	whole := scan.Reversed(slices.DeleteFunc(slices.Clone(active), func(p part) bool { return !p.namesTarget() }))

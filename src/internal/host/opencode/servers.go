@@ -74,7 +74,7 @@ func (r *reader) parts(l layer) []part {
 		case isGroup && entry.Name == "timeout":
 			continue
 		case !p.valid():
-			r.reject(l.Place, entry.Problemf("server %q:", text.Name(entry.Name)).With(p.fault).About(entry.Name))
+			r.reject(l.Place, entry.Problemf("server %s:", text.Quote(entry.Name)).With(p.fault).About(entry.Name))
 		}
 		parts = append(parts, p)
 	}

@@ -64,7 +64,7 @@ func (r *Reader) Servers(at Place, entries source.Node, parse func(source.Member
 		definition, fault := parse(entry)
 		item := at.Holds(entry.Name, entry.Path(), fault)
 		if fault.Found() && at.State.Usable() {
-			r.Warn(entry.Problemf("server %q is skipped:", text.Name(entry.Name)).With(fault).About(entry.Name))
+			r.Warn(entry.Problemf("server %s is skipped:", text.Quote(entry.Name)).With(fault).About(entry.Name))
 		}
 		servers = append(servers, inventory.NewServer(item, entry.Line(), launch.New(definition)))
 	}
