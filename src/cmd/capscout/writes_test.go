@@ -171,7 +171,7 @@ func TestABindMountIsNamedAsTheCause(t *testing.T) {
 	s.write("real.json", `{"mcpServers": {}}`)
 	add := s.command(s.approval("add", "redis")...)
 	cmd := exec.Command("unshare", slices.Concat([]string{"-m", "sh", "-c", `mount --bind real.json .mcp.json && exec "$@"`, "sh", add.Path}, add.Args[1:])...)
-	cmd.Dir, cmd.Env = add.Dir, append(add.Env, "PATH="+os.Getenv("PATH"))
+	cmd.Dir, cmd.Env = add.Dir, slices.Concat(add.Env, []string{"PATH=" + os.Getenv("PATH")})
 	if out, _ := cmd.CombinedOutput(); !strings.Contains(string(out), "such as a bind mount") || len(s.drafts()) > 0 || s.read("real.json").Get("mcpServers.redis").Exists() {
 		t.Errorf("got %s, and %v", out, s.drafts())
 	}

@@ -28,11 +28,12 @@ func (s Spec) CarriedInto(successor Definition) (carried Definition, lost []stri
 	}
 	for _, w := range s.settings() {
 		isAddress := strings.Contains(w.Text, "://") || d.Dialect.isPlaceholder(w.Text)
-		if connection != "" && w.Role == cmdline.Argument && w.Arg >= 0 && w.End-w.Start == len(d.Args[w.Arg]) && isAddress {
+		switch {
+		case connection != "" && w.Role == cmdline.Argument && w.Arg >= 0 && w.End-w.Start == len(d.Args[w.Arg]) && isAddress:
 			carried.Env[connection], connection = d.Args[w.Arg], ""
-		} else if w.Arg < 0 {
+		case w.Arg < 0:
 			lost = append(lost, "the command")
-		} else {
+		default:
 			lost = append(lost, fmt.Sprintf("argument %d", w.Arg+1))
 		}
 	}

@@ -143,7 +143,8 @@ func TestAWriterKeepsAllOfAnEntryOrRefusesIt(t *testing.T) {
 func TestAFileThatTheHostRejectsIsAnErrorWithItsPlace(t *testing.T) {
 	eachLocation(t, func(t *testing.T, h *host.Host, _ machine.Machine, at host.Location) {
 		whole := put(t, h, at, nil, "a", sample(h, launch.Stdio))
-		_, err := h.Writer.Parse(at, whole[:bytes.Index(whole, []byte("1.0.0"))])
+		torn, _, _ := bytes.Cut(whole, []byte("1.0.0"))
+		_, err := h.Writer.Parse(at, torn)
 		if problem, _ := errors.AsType[diag.Problem](err); problem.Source != at.File || problem.Line == 0 || problem.Fault.Advice == "" {
 			t.Errorf("got %v", err)
 		}
