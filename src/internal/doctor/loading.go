@@ -45,6 +45,8 @@ func (a Audit) notLoaded(server inventory.Server) []hit {
 		h.severity, h.remedy = Info, a.Host.Advice.AskAgain
 		h.remedy.Command = a.Caller.InFolder(h.remedy.Command)
 		h.remedy.Advice = cmp.Or(h.remedy.Advice, "To use it, trust this folder in "+a.Host.Title+".")
+	case state == inventory.Blocked && server.Plugin != "": // a policy is how one of a plugin's servers is switched off
+		h.severity, h.remedy.Advice = Info, "Nothing, unless you want it: then change that policy, or ask your administrator."
 	case state == inventory.Blocked:
 		h = h.advise("Change that policy if it is yours, or else ask your administrator.")
 	case state == inventory.Shadowed && server.Plugin != "":

@@ -36,14 +36,12 @@ func (a Audit) acceptance(server inventory.Server) diag.Remedy {
 
 func (a Audit) removal(server inventory.Server) diag.Remedy {
 	switch {
-	case a.editable(server) && server.Scope == inventory.Project:
+	case a.editable(server):
 		return a.edit("remove", server)
 	case server.Plugin != "":
 		return diag.Remedy{Advice: "Disable the plugin " + text.Name(server.Plugin) + "."}
 	case server.Scope == inventory.Managed:
 		return diag.Remedy{Advice: "Ask your administrator to remove the entry."}
-	case a.Host.Advice.RemoveServer != nil && server.State != inventory.Ignored && server.Scope != inventory.Project:
-		return diag.Remedy{Command: a.Caller.InFolder(a.Host.Advice.RemoveServer(server))}
 	}
 	return diag.Remedy{Advice: "Delete the entry."}
 }

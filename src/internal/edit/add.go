@@ -46,8 +46,8 @@ func (e Editor) Decline(id string, undo bool) error {
 func (e Editor) find(id string) (catalog.Server, error) {
 	server, found := e.Catalog.Find(id)
 	if !found {
-		return server, fmt.Errorf("the catalog has no server %q%s; search it with %s",
-			text.Name(id), text.DidYouMean(id, e.Catalog.IDs()), e.Caller.Run("propose").On("KEYWORD").Or("/mcp-discover"))
+		return server, fmt.Errorf("the catalog has no server %s%s; search it with %s",
+			text.Quote(id), text.DidYouMean(id, e.Catalog.IDs()), e.Caller.Run("propose").On("KEYWORD").Or("/mcp-discover"))
 	}
 	return server, nil
 }

@@ -51,21 +51,19 @@ func (e Editor) locate(request Request) (configFile, inventory.Server, error) {
 			return configFile{}, server, fmt.Errorf("%s is not in %s but in %s; %s", text.Quote(server.Name), searched, e.Machine.Display(server.Source), e.elsewhere(request, server))
 		}
 	}
-	return configFile{}, inventory.Server{}, fmt.Errorf("%s has no server named %q%s; %s shows the names",
-		searched, text.Name(request.Server), text.DidYouMean(request.Server, names), e.Caller.Run("list", "--type", "servers").Or("/capabilities"))
+	return configFile{}, inventory.Server{}, fmt.Errorf("%s has no server named %s%s; %s shows the names",
+		searched, text.Quote(request.Server), text.DidYouMean(request.Server, names), e.Caller.Run("list", "--type", "servers").Or("/capabilities"))
 }
 
 // elsewhere says how to change a server that the request does not reach.
 func (e Editor) elsewhere(request Request, server inventory.Server) diag.Remedy {
 	request.Scope = ""
 	command, reached := e.Reach(request.Command(e.Caller), server)
-	switch private := server.Scope == inventory.User || server.Scope == inventory.Local; {
+	switch {
 	case request.Action == Remove && server.Scope == inventory.FromPlugin:
 		return diag.Remedy{Advice: "switch it off in /mcp, or run", Command: e.Caller.InFolder(diag.Line(e.Host.Program, "plugin", "disable").On(server.Plugin))}
 	case server.Scope == inventory.Managed:
 		return diag.Remedy{Advice: "ask your administrator"}
-	case request.Action == Remove && reached && private && e.Host.Advice.RemoveServer != nil:
-		return diag.Remedy{Advice: "run", Command: e.Caller.InFolder(e.Host.Advice.RemoveServer(server))}
 	case reached:
 		return diag.Remedy{Advice: "run", Command: command}
 	}

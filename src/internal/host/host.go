@@ -60,7 +60,6 @@ type Advice struct {
 	// The rest may be empty.
 
 	EnablePlugin func(id string, inSession bool) diag.Command
-	RemoveServer func(inventory.Server) diag.Command
 	AskAgain     diag.Remedy // about a server that the user rejected
 	Variable     string      // how an entry names the variable %s, where the Dialect has no placeholder
 }

@@ -21,9 +21,10 @@ func (f Filter) Shown() []Kind {
 }
 
 // Mentions reports whether words hold the keyword, whatever their case and
-// whichever of space, hyphen and underscore joins them.
+// whichever of space, hyphen and underscore joins them. A skill is found
+// by the /name that calls it.
 func (f Filter) Mentions(words string) bool {
-	return strings.Contains(normalise(words), normalise(f.Keyword))
+	return strings.Contains(normalise(words), normalise(strings.TrimPrefix(f.Keyword, "/")))
 }
 
 func (f Filter) admits(e Entry) bool {

@@ -5,13 +5,7 @@ import (
 	"strings"
 
 	"capscout/src/internal/diag"
-	"capscout/src/internal/inventory"
 )
-
-// removeServer is the line that removes a server of local, project or user scope.
-func removeServer(server inventory.Server) diag.Command {
-	return diag.Line(id, "mcp", "remove").On(server.Name).With("-s", string(server.Scope))
-}
 
 func installPlugin(plugin string, offers map[string]string, inSession bool) diag.Remedy {
 	name, marketplace, _ := strings.Cut(plugin, "@")

@@ -36,7 +36,6 @@ var Host = host.Host{
 	Advice: host.Advice{
 		InstallPlugin: installPlugin,
 		EnablePlugin:  func(plugin string, inSession bool) diag.Command { return pluginCommand(inSession, "enable").On(plugin) },
-		RemoveServer:  removeServer,
 		AskAgain: diag.Remedy{
 			Advice:  "To be asked again, take its name out of disabledMcpjsonServers, or run",
 			Command: diag.Command{Program: id, Args: []string{"mcp", "reset-project-choices"}},
