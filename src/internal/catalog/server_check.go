@@ -79,7 +79,7 @@ func (s Server) variableFault() diag.Fault {
 	needed := s.Entry.Spec().Unset(noVariables{})
 	for _, name := range needed {
 		if !slices.ContainsFunc(s.Variables, func(v Variable) bool { return v.Name == name && v.Required }) {
-			return diag.Fault{Cause: fmt.Sprintf("uses ${%s} with no default", text.Name(name)), Advice: "list it in variables with required = true"}
+			return diag.Fault{Cause: fmt.Sprintf("uses ${%s} with no default", text.Name(s.Entry.Spec().Shown([]string{name})[0])), Advice: "list it in variables with required = true"}
 		}
 	}
 	if slices.ContainsFunc(s.Variables, func(v Variable) bool { return !launch.IsVariableName(v.Name) }) {

@@ -40,7 +40,7 @@ func (t table) decode(path string, value any) (unknownKey string, err error) {
 		return "", err
 	}
 	if unknown := meta.Undecoded(); len(unknown) > 0 {
-		return text.Name(unknown[0].String()), nil
+		return text.Name(source.ShownKey(unknown[0].String())), nil
 	}
 	return "", nil
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/secret"
 	"capscout/src/internal/text"
 )
 
@@ -125,7 +126,7 @@ func (c *call) takeFlag(words []Word) []Word {
 	}
 	// Only a plain long name is quoted, since a flag such as -pSECRET holds its value.
 	which := fmt.Sprintf("a flag in argument %d", words[0].Arg+1)
-	if name, _, _ := strings.Cut(words[0].Text, "="); strings.HasPrefix(name, "--") && len(name) <= 40 && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz-") == "" {
+	if name, _, _ := strings.Cut(words[0].Text, "="); strings.HasPrefix(name, "--") && len(name) <= 40 && !secret.Resembles(name) && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz-") == "" {
 		which = name
 	}
 	c.unread, c.doubt = words, fmt.Sprintf("capscout does not know how %s reads %s", c.title, which)

@@ -7,6 +7,7 @@ package cmdline
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -147,11 +148,15 @@ type scope struct {
 
 // use adds a package or a repository.
 func (p *parser) use(use Use, in scope) {
-	if len(p.Uses)-p.suspects < maxUses {
+	switch {
+	case use.Package.ResemblesSecret():
+		p.doubt(in, fmt.Sprintf("the name in argument %d looks like a credential", use.Word.Arg+1))
+	case len(p.Uses)-p.suspects >= maxUses:
+		p.doubt(in, "it names too many packages")
+	default:
 		p.Uses = append(p.Uses, use)
 		return
 	}
-	p.doubt(in, "it names too many packages")
 	p.addSuspect(use)
 }
 

@@ -72,7 +72,7 @@ type Audit struct {
 func (a Audit) Run() Report {
 	servers := slices.DeleteFunc(slices.Clone(a.Loadout.Servers), func(s inventory.Server) bool { return a.ProjectOnly && !a.inProject(s) })
 	a.originals = a.findOriginals(servers)
-	findings := a.unreadableConfig()
+	findings := append(a.unreadableConfig(), a.secretsInFiles(servers)...)
 	for _, server := range servers {
 		a.accused = a.Advisories.Against(server.Launch.Packages(a.Machine))
 		for _, r := range rules {

@@ -20,9 +20,7 @@ func (a Audit) unreadableConfig() []Finding {
 	var findings []Finding
 	for _, problem := range a.Loadout.Warnings {
 		_, inProject := machine.Within(a.Machine.Root(), problem.Source)
-		// The other warnings are about skills and agents.
-		isConfig := slices.Contains([]string{".json", ".jsonc", ".toml", ".mcpb"}, filepath.Ext(problem.Source))
-		if fault := problem.Explanation(); isConfig && (inProject || !a.ProjectOnly) {
+		if fault := problem.Explanation(); isConfig(problem.Source) && (inProject || !a.ProjectOnly) {
 			findings = append(findings, Finding{
 				Rule: unreadableConfigRule, Severity: Error, Server: problem.Subject, Source: problem.Source, Line: problem.Line, Column: problem.Column,
 				Message: text.Capitalise(text.Cut(fault.Cause, text.MessageLimit)) + ".", Fix: diag.Remedy{Advice: text.Capitalise(cmp.Or(fault.Advice, "correct the file")) + "."},
@@ -30,6 +28,11 @@ func (a Audit) unreadableConfig() []Finding {
 		}
 	}
 	return findings
+}
+
+// isConfig tells a file that may hold servers from a skill or an agent.
+func isConfig(path string) bool {
+	return slices.Contains([]string{".json", ".jsonc", ".toml", ".mcpb"}, filepath.Ext(path))
 }
 
 func (a Audit) notLoaded(server inventory.Server) []hit {

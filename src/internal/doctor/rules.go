@@ -31,11 +31,11 @@ const (
 )
 
 // unreadableConfigRule is about files, and is the one rule that is not in the table.
-const unreadableConfigRule, maliciousRule = "unreadable-config", "malicious"
+const unreadableConfigRule, maliciousRule, inlineSecretRule = "unreadable-config", "malicious", "inline-secret"
 
 var rules = []rule{
 	{maliciousRule, Error, anyEntry, Audit.malicious, Audit.removal},
-	{"inline-secret", Error, anyEntry, Audit.inlineSecret, nil},
+	{inlineSecretRule, Error, anyEntry, Audit.inlineSecret, nil},
 	{"duplicate", Warning, anyEntry, Audit.duplicate, Audit.removal},
 	{"not-loaded", Warning, anyEntry, Audit.notLoaded, Audit.removal},
 	{"drift", Error, readEntries, Audit.drift, Audit.acceptance},

@@ -2,26 +2,90 @@ package doctor
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"capscout/src/internal/inventory"
+	"capscout/src/internal/launch"
+	"capscout/src/internal/machine"
+	"capscout/src/internal/source"
+	"capscout/src/internal/text"
 )
 
 // The rules about who else can see a server's credentials and traffic.
 
-func (a Audit) inlineSecret(server inventory.Server) []hit {
-	severity, revoke := Warning, ""
-	if server.Scope == inventory.Project {
-		severity, revoke = Error, " If the file was ever committed, revoke the credential."
-	}
-	var hits []hit
+func (a Audit) inlineSecret(server inventory.Server) (hits []hit) {
 	for _, site := range server.Launch.InlineSecrets() {
-		fix := "Export it as a variable, and write " + a.placeholder(cmp.Or(site.Variable, "NAME")) + " in its place."
-		if site.OnCommandLine {
-			fix = "Export it as a variable, and pass that in the entry's env, under the name that the server documents."
-		}
-		hits = append(hits, hit{cause: "A credential is written out in " + site.Place, severity: severity}.advise(fix+revoke))
+		hits = append(hits, a.secretAt(site, server.Scope == inventory.Project))
 	}
 	return hits
+}
+
+func (a Audit) secretAt(site launch.SecretSite, inProject bool) hit {
+	severity, revoke := Warning, ""
+	if inProject {
+		severity, revoke = Error, " If the file was ever committed, revoke the credential."
+	}
+	fix := "Export it as a variable, and write " + a.placeholder(cmp.Or(site.Variable, "NAME")) + " in its place."
+	if site.OnCommandLine {
+		fix = "Export it as a variable, and pass that in the entry's env, under the name that the server documents."
+	}
+	return hit{cause: "A credential is written out in " + site.Place, severity: severity}.advise(fix + revoke)
+}
+
+// secretsInFiles finds the credentials that no entry shows as it was read: in a
+// part that the host rejects or passes over, or under a key that comes again.
+func (a Audit) secretsInFiles(servers []inventory.Server) (findings []Finding) {
+	files, scopes, named := slices.Clone(a.Loadout.Watch), map[string]inventory.Scope{}, map[string][]inventory.Server{}
+	for _, server := range a.Loadout.Servers {
+		files, scopes[server.Source] = append(files, server.Source), server.Scope
+	}
+	for _, server := range servers {
+		name := server.Name
+		if server.Plugin != "" { // a host may put the plugin's name before the entry's
+			name = name[strings.LastIndexByte(name, ':')+1:]
+		}
+		named[name] = append(named[name], server)
+	}
+	slices.Sort(files)
+	local := a.localEntries()
+	for _, file := range slices.Compact(files) {
+		_, inProject := machine.Within(a.Machine.Root(), file)
+		if scope, known := scopes[file]; known {
+			inProject = inProject && scope == inventory.Project
+		} else {
+			inProject = inProject && a.Machine.Root() != a.Machine.Home
+		}
+		if !isConfig(file) || a.ProjectOnly && !inProject {
+			continue
+		}
+		raw, _ := source.Bytes(file) // the reader has reported a file that cannot be read
+		for _, found := range a.Host.Dialect.FileSecrets(file, raw, local[file]) {
+			owners := named[found.Entry]
+			if slices.ContainsFunc(owners, func(s inventory.Server) bool { return s.Launch.Covers(found) }) {
+				continue
+			}
+			h := a.secretAt(found.SecretSite, inProject)
+			finding := Finding{Rule: inlineSecretRule, Severity: h.severity, Source: file, Line: found.Line, Message: text.Cut(h.cause, text.MessageLimit) + ".", Fix: h.remedy}
+			if i := slices.IndexFunc(owners, func(s inventory.Server) bool { return s.Source == file }); i >= 0 {
+				finding.Server = owners[i].Name
+			}
+			findings = append(findings, finding)
+		}
+	}
+	return findings
+}
+
+// localEntries gives the keys of this project's entries, in each file that holds other projects' too.
+func (a Audit) localEntries() map[string][]string {
+	keys := map[string][]string{}
+	if a.Host.Writer != nil && !a.ProjectOnly {
+		places, _ := a.Host.Writer.Locate(a.Machine, inventory.Local) // a host may have no such scope
+		for _, at := range places {
+			keys[at.File] = at.Keys
+		}
+	}
+	return keys
 }
 
 func (a Audit) secretInArgs(server inventory.Server) []hit {

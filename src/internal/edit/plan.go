@@ -4,7 +4,6 @@ package edit
 
 import (
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 
@@ -16,7 +15,6 @@ import (
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/store"
-	"capscout/src/internal/text"
 )
 
 // Action is a kind of change.
@@ -110,9 +108,7 @@ func (e Editor) planChange(request Request) (Plan, error) {
 	}
 	plan := e.planFor(file)
 	plan.before = server.Launch.Fingerprint()
-	if extra := slices.Sorted(maps.Keys(server.Launch.Masked().Extra)); len(extra) > 0 {
-		plan.warnf("The entry has further keys, which are not shown: %s.", text.Some(extra, 8))
-	}
+	plan.noteFurtherKeys(server.Launch)
 	switch request.Action {
 	case Upgrade:
 		err = e.planUpgrade(&plan, file, server, request.To)

@@ -8,7 +8,7 @@ import (
 func (e Editor) planRemove(plan *Plan, file configFile, server inventory.Server) (err error) {
 	plan.Entry = e.masked(server.Name, server.Launch)
 	plan.showChange(server.Name, plan.Entry, nil)
-	if len(server.Launch.InlineSecrets()) > 0 {
+	if len(server.Launch.InlineSecrets()) > 0 || holdsOne(e.Host.Dialect.FileSecrets(file.File, file.raw, file.Keys), server.Name) {
 		plan.NextSteps = append(plan.NextSteps, "Revoke the credential that the entry held, if the file was ever committed or shared.")
 	}
 	if latest, _ := e.Consents.Latest(server); latest.Companion != "" {

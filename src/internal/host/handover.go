@@ -11,7 +11,7 @@ import (
 )
 
 // Handover is what a host gives one server. Entry and Environ hold secrets, so
-// they are only for starting or calling it.
+// they are only for starting or calling it. The lists of names may be shown.
 type Handover struct {
 	Entry launch.Definition
 
@@ -54,8 +54,8 @@ func (v *Variables) Hand(m machine.Machine, server inventory.Server) Handover {
 	}
 	h.NoToken = h.Entry.LacksToken(h.process)
 	h.sortUnset(server.Launch.Unset(m))
-	for _, names := range []*[]string{&h.Withheld, &h.Ignored, &h.Doubtful} {
-		*names = slices.Compact(slices.Sorted(slices.Values(*names)))
+	for _, names := range []*[]string{&h.Unset, &h.Withheld, &h.Ignored, &h.Doubtful} {
+		*names = server.Launch.Shown(*names)
 	}
 	return h
 }

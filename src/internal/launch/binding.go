@@ -17,7 +17,7 @@ type Binding struct{ Variable, Header, Prefix string }
 func (d *Definition) Bind(b Binding) {
 	mixed := b.Variable != strings.ToUpper(b.Variable) && strings.ContainsAny(b.Variable, "0123456789")
 	switch {
-	case IsVariableName(b.Variable) && (!mixed || len(b.Variable) < secret.ShortestToken):
+	case IsVariableName(b.Variable) && !secret.Resembles(b.Variable) && (!mixed || len(b.Variable) < secret.ShortestToken):
 		d.Bindings = append(d.Bindings, b)
 	case b.Header != "":
 		d.Headers[b.Header] = b.Prefix + b.Variable

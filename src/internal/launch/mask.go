@@ -5,128 +5,154 @@ import (
 	"slices"
 	"strings"
 
-	"capscout/src/internal/cmdline"
+	"capscout/src/internal/secret"
 	"capscout/src/internal/text"
 )
 
-const mask = "***"
+const mask = secret.Mask
 
-// Masked returns a copy that may be shown. It keeps what cannot be a secret:
-// the program, the package, flag names, placeholders, the URL's host, and any
-// value that is among the public ones. All else becomes ***.
+// Masked returns a copy that may be shown. It keeps programs, packages, flags,
+// keys, placeholders, hosts and a shell's operators, each only if it fits its
+// grammar, and any value that is among the public ones. All else becomes ***.
 func (s Spec) Masked(public ...string) Definition {
 	d := s.definition()
-	shown := func(value string) string {
+	shown := func(_, value string) string {
 		if slices.Contains(public, value) {
 			return value
 		}
 		return d.Dialect.maskValue(value)
 	}
-	masked := Definition{Transport: d.Transport, Env: maskMap(d.Env, shown), Headers: maskMap(d.Headers, shown)}
-	masked.Extra = maskMap(d.Extra, func(string) string { return mask })
+	masked := Definition{Transport: d.Transport, Env: maskMap(d.Env, shown), Headers: maskMap(d.Headers, shown), Extra: maskMap(d.Extra, d.maskExtra)}
 	if d.Transport != Stdio {
-		masked.URL = shown(d.URL)
-		if u := s.url(); masked.URL == mask && u.Host != "" {
-			masked.URL = u.Scheme + "://" + u.Hostname() + "/" + mask
+		if masked.URL = shown("", d.URL); masked.URL == mask {
+			masked.URL = maskURL(s.address())
 		}
 		return masked
 	}
-	masked.Command = maskCommand(d.Command, s.Summary().Program)
-	readable := s.readableArgs()
-	for i, arg := range d.Args {
-		flag, value, joined := strings.Cut(arg, "=")
-		switch {
-		case readable[i] != "":
-			arg = readable[i]
-		case isFlagName(arg), d.flagBefore(i) == "-e" && IsVariableName(arg):
-		case joined && (isFlagName(flag) || d.flagBefore(i) == "-e" && IsVariableName(flag)):
-			arg = flag + "=" + shown(value)
-		default:
-			arg = shown(arg)
-		}
-		masked.Args = append(masked.Args, arg)
-	}
+	masked.Command, masked.Args = d.maskCommand(), s.maskArgs(public)
 	return masked
 }
 
-// readableArgs says how to show the arguments that hold a package, or are a
-// word from a program's table.
-func (s Spec) readableArgs() map[int]string {
-	line, args, readable := s.line(), s.definition().Args, map[int]string{}
-	for _, command := range line.Commands {
-		for _, w := range command.Words {
-			listed := w.Role == cmdline.Subcommand || w.Role == cmdline.Flag && w.Text[0] == '/' ||
-				w.Role == cmdline.Program && command.Family != "" && w.Text == cmdline.ProgramName(w.Text)
-			if w.Arg >= 0 && w.Text == args[w.Arg] && (listed || w.Role == cmdline.Version && line.Main != nil && w.Text == line.Main.Package.Version) {
-				readable[w.Arg] = w.Text
-			}
-		}
+// maskExtra shows the line under a key that names a command, such as headersHelper.
+func (d *Definition) maskExtra(key, value string) string {
+	line, isCommand := commandUnder(key, value)
+	if !isCommand {
+		return mask
 	}
-	for _, use := range line.Uses {
-		if use.Indirect || use.Repository != nil || use.Word.Arg < 0 {
-			continue
-		}
-		i, spelled := use.Word.Arg, use.Word.Text
-		if use.Package.Garbled {
-			spelled = use.Package.Name
-		}
-		if spelled != args[i] {
-			spelled = cmp.Or(readable[i], mask) + " " + spelled + " " + mask
-		}
-		readable[i] = spelled
-	}
-	return readable
+	return New(Definition{Command: "sh", Args: []string{"-c", line}, Dialect: d.Dialect}).maskArgs(nil)[1]
 }
 
-// maskCommand shows that there is more than the program's name, so that
-// /tmp/npx never passes for npx.
-func maskCommand(command, program string) string {
+// maskCommand also copes with a whole line in the command's place.
+func (d *Definition) maskCommand() string {
+	program, rest := cutProgram(d.Command)
+	if rest == "" {
+		return d.Dialect.maskPath(program)
+	}
+	words := []string{d.Dialect.maskPath(program)}
+	for word := range strings.FieldsSeq(rest) {
+		words = append(words, d.Dialect.maskArgument(flagOf(words[len(words)-1], ""), word))
+	}
+	return strings.Join(slices.Compact(words), " ")
+}
+
+// maskPath shows a program as it is spelled. Where its folder cannot be shown it
+// says that there is one, so that /tmp/npx never passes for npx.
+func (d Dialect) maskPath(path string) string {
+	plain := func(r reference) string {
+		if r.hidden || r.file != "" || secret.NamesSecret(r.name) && r.fallback != "" {
+			return "?"
+		}
+		return r.fallback + "x"
+	}
+	bare := Dollar.replace(d.replace(path, plain), plain)
+	if len(bare) > 2 && bare[1] == ':' { // a drive
+		bare = strings.NewReplacer(" (x86)", "", "Program Files", "").Replace(bare[2:])
+	}
+	program := programName(d.withDefaults(path))
 	switch {
-	case command == program:
-		return command
-	case program == "":
-		return mask
-	case strings.HasPrefix(command, program+" "):
-		return program + " " + mask
-	case strings.HasSuffix(command, program):
+	case path == "", path == "[", path == ":", isPath(bare, `/\~%@`) && !secret.Resembles(path) && (program != "" || d.withDefaults(path) != bare):
+		return path
+	case program != "":
 		return mask + "/" + program
 	}
-	return mask + "/" + program + " " + mask
+	return mask
 }
 
 // maskValue keeps a value that is one placeholder, with or without "Bearer".
 func (d Dialect) maskValue(value string) string {
 	bare := strings.TrimPrefix(value, "Bearer ")
-	r, isReference := d.referenceAt(bare)
-	switch {
-	case value == "", isReference && r.written == bare && r.fallback == "":
+	switch r, isReference := d.referenceAt(bare); {
+	case value == "":
 		return value
-	case isReference && r.written == bare:
+	case !isReference || r.written != bare || r.isHidden("") || secret.Resembles(r.file):
+		return mask
+	case r.fallback != "":
 		return strings.TrimSuffix(value, r.fallback+"}") + mask + "}"
+	}
+	return value
+}
+
+// maskArgument shows a word whose role is not known. flag is the one before it, if any.
+func (d Dialect) maskArgument(flag, word string) string {
+	name, value, joined := strings.Cut(word, "=")
+	switch {
+	case secret.NamesSecret(flag) && !strings.HasPrefix(word, "--"):
+		return d.maskValue(word)
+	case isFlagName(word):
+		return word
+	case joined && isFlagName(name) && !strings.HasPrefix(value, "-"):
+		return name + "=" + d.maskArgument(name, value)
+	case d.maskValue(word) == mask:
+		return maskURL(word)
+	}
+	return d.maskValue(word)
+}
+
+// maskURL shows the scheme and the host.
+func maskURL(url string) string {
+	scheme, _, _ := strings.Cut(url, "://")
+	if host := secret.Host(url); host != "" && text.Listed("http https ws wss ftp ssh git", strings.TrimPrefix(strings.ToLower(scheme), "git+")) {
+		return scheme + "://" + host + "/" + mask
 	}
 	return mask
 }
 
-func maskMap(values map[string]string, shown func(string) string) map[string]string {
+func maskMap(values map[string]string, shown func(key, value string) string) map[string]string {
 	masked := make(map[string]string, len(values))
 	for key, value := range values {
-		masked[maskKey(key)] = shown(value)
+		name := maskKey(key)
+		masked[name] = max(masked[name], shown(key, value)) // several keys may be masked alike
 	}
 	return masked
 }
 
-// maskKey hides a key into which a whole assignment or header was pasted.
-func maskKey(key string) string {
-	if text.ConsistsOf(key, "_-.") {
-		return key
-	}
-	return mask
-}
+// maskKey hides a key into which a token, an assignment or a whole header was pasted.
+func maskKey(key string) string { return secret.Name(key, "_-.") }
 
-// isFlagName is strict, because some programs take -pSECRET.
+// isFlagName takes only a few letters after one dash, because some programs take -pSECRET.
 func isFlagName(arg string) bool {
 	if long, isLong := strings.CutPrefix(arg, "--"); isLong {
-		return long == "" || text.ConsistsOf(long, "-") && !strings.ContainsAny(long, "0123456789")
+		return long == "" || maskKey(long) != mask
 	}
-	return len(arg) <= 3 && strings.HasPrefix(arg, "-")
+	letters, isShort := strings.CutPrefix(arg, "-")
+	return isShort && (letters == "" || text.ConsistsOf(letters, "-") &&
+		(len(letters) <= 2 || len(letters) <= 5 && !strings.ContainsAny(letters, "0123456789") && !strings.ContainsAny(letters[:1], "pP")))
+}
+
+// Shown returns names of the entry's variables as they may be shown.
+func (s Spec) Shown(names []string) (shown []string) {
+	if len(names) == 0 {
+		return nil
+	}
+	hidden := map[string]string{}
+	for _, r := range s.definition().references() {
+		if r.hidden {
+			hidden[r.name] = mask
+		}
+	}
+	for _, name := range names {
+		shown = append(shown, cmp.Or(hidden[name], maskKey(name)))
+	}
+	slices.Sort(shown)
+	return slices.Compact(shown)
 }

@@ -4,6 +4,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"capscout/src/internal/secret"
+	"capscout/src/internal/text"
 )
 
 // Dialect is how a host lets an entry refer to a variable.
@@ -40,6 +43,23 @@ type reference struct {
 	file       string // in place of a name
 	fallback   string
 	hasDefault bool
+	hidden     bool // its name may be a secret, or part of one
+}
+
+// isHidden judges a placeholder by its name and the text before it. A bare $ is
+// as likely to be a character of a password, as in pa$word.
+func (r reference) isHidden(before string) bool {
+	switch {
+	case secret.Resembles(r.name):
+		return true
+	case r.written != "$"+r.name:
+		return false
+	}
+	last, capitals := before[max(len(before)-1, 0):], r.name == strings.ToUpper(r.name)
+	if capitals {
+		return !strings.Contains(r.name, "_") && text.ConsistsOf(last, "$")
+	}
+	return !strings.Contains(" =:/\"'", last) || strings.ContainsAny(r.name, "0123456789") && !strings.Contains(r.name, "_")
 }
 
 // Expand returns a throwaway copy with the values of variables filled in, for
@@ -50,7 +70,8 @@ func (s Spec) Expand(env Environment) Definition {
 	return s.ExpandBy(func(_ Part, name string) (string, bool) { return d.lookup(env, name) }, 0)
 }
 
-// Unset names the variables that the entry needs and env lacks.
+// Unset names the variables that the entry needs and env lacks. Pass them through
+// Shown before showing them.
 func (s Spec) Unset(env Environment) []string {
 	d := s.definition()
 	var names []string
@@ -137,7 +158,9 @@ func (d Dialect) replace(value string, with func(reference) string) string {
 			candidate = candidate[:1+len(leadingName(candidate[1:]))] // only $X can still be one
 		}
 		if r, ok := d.referenceAt(candidate); ok {
-			out.WriteString(value[:i] + with(r))
+			out.WriteString(value[:i])
+			r.hidden = r.isHidden(out.String())
+			out.WriteString(with(r))
 			value = value[i+len(r.written):]
 		} else {
 			out.WriteString(value[:i+1])

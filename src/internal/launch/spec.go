@@ -11,8 +11,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"capscout/src/internal/cmdline"
+	"capscout/src/internal/secret"
 )
 
 // Transport is how a host talks to a server.
@@ -102,14 +104,16 @@ func (s Summary) String() string {
 func (s Spec) Summary() Summary {
 	d := s.definition()
 	summary := Summary{Transport: d.Transport, Variables: slices.Collect(maps.Keys(d.Env))}
+	summary.Variables = slices.DeleteFunc(summary.Variables, func(name string) bool { return !IsVariableName(name) || secret.Resembles(name) })
 	for _, reference := range d.references() {
-		summary.Variables = append(summary.Variables, reference.name)
+		if !reference.hidden {
+			summary.Variables = append(summary.Variables, reference.name)
+		}
 	}
-	summary.Variables = slices.DeleteFunc(summary.Variables, func(name string) bool { return !IsVariableName(name) })
 	slices.Sort(summary.Variables)
 	summary.Variables = slices.Compact(summary.Variables)
 	if d.Transport != Stdio {
-		summary.URLHost = s.url().Hostname()
+		summary.URLHost = secret.Host(s.address())
 		return summary
 	}
 	summary.Program = programName(d.Dialect.withDefaults(d.Command))
@@ -125,31 +129,60 @@ func (s Spec) Format(out fmt.State, _ rune) { _, _ = fmt.Fprint(out, s.Summary()
 // MarshalJSON writes the summary.
 func (s Spec) MarshalJSON() ([]byte, error) { return json.Marshal(s.Summary()) }
 
-// url is empty when the entry has none, or it hangs on an unset variable.
-func (s Spec) url() *url.URL {
+// address is the entry's URL with something in each placeholder's place. It is
+// empty when the host hangs on an unset variable.
+func (s Spec) address() string {
 	d := s.definition()
-	parsed, err := url.Parse(d.Dialect.replace(d.URL, func(r reference) string {
+	address := d.Dialect.replace(d.URL, func(r reference) string {
 		if r.hasDefault {
 			return r.fallback
 		}
 		return "0" // valid as a port, a password and a path
-	}))
-	if err != nil || parsed.Hostname() == "0" {
+	})
+	if secret.Host(address) == "0" {
+		return ""
+	}
+	return address
+}
+
+// url is the address as a client reads it, whose host may be part of a password.
+func (s Spec) url() *url.URL {
+	parsed, err := url.Parse(s.address())
+	if err != nil {
 		return &url.URL{}
 	}
 	return parsed
 }
 
-// programName is a command's base name. People put whole command lines and
-// assignments in that field, so only a first word that could be a file counts.
+// cutProgram splits a command after its first word, since people put whole lines there.
+func cutProgram(command string) (program, rest string) {
+	command = strings.TrimSpace(command)
+	start := 0
+	// Windows programs often live under a folder with a space in its name.
+	if strings.Index(command, `\Program Files`) == len("C:") {
+		program, _, _ = strings.Cut(command, " -")
+		start = strings.LastIndexByte(program, '\\')
+	}
+	end := start + strings.IndexAny(command[start:]+" ", " \t\r\n")
+	return command[:end], command[end:]
+}
+
+// programName is a command's base name, or empty if that could not be a file's.
 func programName(command string) string {
-	first, _, _ := strings.Cut(strings.TrimSpace(command), " ")
-	if strings.ContainsAny(first, "=?@") || strings.Contains(first, "://") {
+	program, _ := cutProgram(command)
+	folder := program[:strings.LastIndexAny(program, `/\`)+1]
+	name := program[len(folder):]
+	// A slash may also be a character of a token or a URL.
+	isWhole := !strings.ContainsAny(folder, "=?") && !strings.Contains(folder, "://") && (strings.ContainsAny(folder, `.\$-_`) || strings.HasPrefix(folder, "/") || !secret.Resembles(program))
+	if !isWhole || !isPath(name, "") || secret.Resembles(name) {
 		return ""
 	}
-	// Windows programs often live under a folder with a space in its name.
-	if folder, rest, found := strings.Cut(command, `\Program Files`); found && len(folder) == len("C:") {
-		first, _, _ = strings.Cut(rest[strings.LastIndexByte(rest, '\\')+1:], " ")
-	}
-	return first[strings.LastIndexAny(first, `/\`)+1:]
+	return name
+}
+
+// isPath reports text made of marks and of what file names hold, in any script.
+func isPath(s, marks string) bool {
+	return s != "" && !strings.ContainsFunc(s, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._-+"+marks, r)
+	})
 }

@@ -57,6 +57,12 @@ func (p Package) checked() Package {
 	return p
 }
 
+// ResemblesSecret reports a name that is valid, but may be a credential. It can
+// be looked up among the advisories, and is otherwise not shown.
+func (p Package) ResemblesSecret() bool {
+	return secret.Resembles(p.Stem) || isVariable(strings.TrimPrefix(p.Digest, "sha256:")) && secret.Resembles(p.Digest)
+}
+
 // IsLocation reports a spec that names a folder, a file or a URL.
 func IsLocation(spec string) bool {
 	first, _, _ := strings.Cut(strings.Replace(strings.TrimSpace(spec), " @ ", "@", 1), " ")
@@ -131,7 +137,7 @@ func (p *Package) parseImage(spec string) bool {
 
 func (p Package) hasValidVersion() bool {
 	switch {
-	case len(p.Version) > maxVersion:
+	case len(p.Version) > maxVersion, !isCommit(p.Version) && secret.Resembles(secret.WithoutHashes(p.Version)):
 		return false
 	case p.Version == "", p.Version == "latest", isVariable(p.Version):
 		return true

@@ -24,7 +24,7 @@ const (
 )
 
 // Package is what a runner such as npx fetches and runs. Each of its texts has
-// passed its ecosystem's grammar, and may be shown.
+// passed its ecosystem's grammar, and may be shown unless it ResemblesSecret.
 type Package struct {
 	Ecosystem Ecosystem
 	Name      string // as written; compare packages by ID

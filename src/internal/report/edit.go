@@ -40,7 +40,12 @@ func (p *Page) ConsentPrompt(plan edit.Plan) {
 		title += ", with " + plan.Companion.Path
 	}
 	p.Text(0, title+"?")
-	p.Text(0, edit.OneLine(text.Name(plan.Server), plan.Entry))
+	entry := edit.OneLine(text.Name(plan.Server), plan.Entry)
+	// An entry that is not being written leaves room for the warnings.
+	if short := text.Cut(entry, 400); short != entry && (plan.Action == edit.Accept || plan.Action == edit.Remove) {
+		entry = short + " (cut here; --dry-run shows more)"
+	}
+	p.Text(0, entry)
 	if plan.Action == edit.Upgrade {
 		p.Text(0, "In place of: "+plan.Replaced)
 	}

@@ -62,7 +62,7 @@ func (f *Fitness) Of(server inventory.Server, running bool) diag.Fault {
 		program := cmp.Or(text.Name(server.Program), "its program")
 		return diag.Fault{Cause: "cannot start, as its command (" + program + ") does not exist here", Advice: "install its program, or correct its command"}
 	}
-	required := server.Launch.Unset(machine.Machine{})
+	required := server.Launch.Shown(server.Launch.Unset(machine.Machine{}))
 	if len(required) == 0 {
 		return diag.Fault{}
 	}

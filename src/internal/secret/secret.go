@@ -13,23 +13,25 @@ import (
 )
 
 // credentialPatterns recognise credentials in text. They err towards silence,
-// since a false alarm costs trust. Nothing relies on them to keep a secret out
-// of the output: Summary and Masked show only what is known to be safe.
+// since a false alarm costs trust. Nothing relies on them to keep a value out of
+// the output, since no value is shown.
 type credentialPatterns struct {
-	token, userinfo, assignment, scheme, standIn, harmless, nameWord *regexp.Regexp
+	token, userinfo, assignment, flagged, scheme, standIn, harmless, reference, nameWord *regexp.Regexp
 }
 
 var patterns = sync.OnceValue(func() credentialPatterns {
 	return credentialPatterns{
-		token: regexp.MustCompile(`(?:^|[^\w-])((?:gh[pousr]_|github_pat_|glpat-|glsa_|sk-|[sr]k_(?:live|test)_|xox[abeps]-|npm_|pypi-|hf_|re_|sbp_|ntn_|lin_api_|sntry[su]_|pcsk_|tvly-|ctx7sk-|figd_|dop_v1_)[\w-]{20,}` +
-			`|fc-[0-9a-f]{32}|hooks\.slack\.com/services/\w+/\w+/\w{20,}|discord(?:app)?\.com/api/webhooks/\d+/[\w-]{20,}` +
-			`|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{35}|eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]+|-----BEGIN [A-Z ]*PRIVATE KEY)`),
+		token: regexp.MustCompile(`(?:^|[^\w-])(fc-[0-9a-f]{32}|hooks\.slack\.com/services/\w+/\w+/\w{20,}|discord(?:app)?\.com/api/webhooks/\d+/[\w-]{20,}` +
+			`|eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]+|-----BEGIN [A-Z ]*PRIVATE KEY)`),
 		userinfo:   regexp.MustCompile(`://[^\s/:@]*:([^\s/]+)@|^\w+:(\S+)@tcp\(`),
 		assignment: regexp.MustCompile(`(?:^|[\s;&?{,"'])([\w.-]+)\\?["']?\s*[=:]\s*(?:\\?["'])?((?i:bearer |basic |token |apikey )?[^\s"'&;,?]+)`),
-		scheme:     regexp.MustCompile(`(?i)^(?:bearer|basic|token|apikey|sentry-bearer)(?:\s+|$)`),
-		standIn:    regexp.MustCompile(`(?i)^[<\[{%]|^\$(?:[{(]|(?-i:[A-Z_][A-Z0-9_]*)$)|^(?:your|my|insert|enter|put|paste|replace|change)[-_ ]?(?:me|with|your|api|token|key|secret|password|[a-z]+[-_ ](?:api|token|key|access|personal))|your[-_ ]|[-_ ]here$|xxx|\*\*\*|\.\.\.|placeholder|^(?:todo|redacted|dummy|unused|not[-_ ](?:needed|required|set|used)|__\w+__|(?:api|access)?[-_ ]?(?:key|token)|password)$|^(?-i:SECRET|[A-Z_]+_(?:KEY|TOKEN))$|[\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}]`),
-		harmless:   regexp.MustCompile(`(?i)^(?:true|false|yes|no|on|off|none|null|auto|oauth2?|jwt|required|optional|enabled|disabled|\d{1,5})$|^(?:[.~]*[/\\]|[a-z]:[/\\]|[a-z][\w+.-]*://|arn:)|\.(?:json|pem|key|p12|p8|txt|ya?ml|toml|env|crt|pub)$`),
-		nameWord:   regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`),
+		flagged:    regexp.MustCompile(`(?:^|[\s"'])(--?[A-Za-z][\w.-]*)[ \t]+\\?["']?((?i:bearer |basic )?[^\s"'&;|<>)\\-][^\s"'&;|<>)\\]*)`),
+		reference: regexp.MustCompile(`^(?:projects/[^/\s]+/(?:locations/[^/\s]+/)?secrets/|arn:aws|@Microsoft\.KeyVault\(|ref\+\w+://|(?:op|sm|vault|keeper|bws?|pass|doppler|infisical|keyring|keychain|secrets?)://[^@]*$` +
+			`|(?:vault|ssm|secretsmanager|secretref|keyvault|keychain|keyring|gopass|env|file|cmd|exec):[\w./~-][^@=]*$|(?:secrets?|kv|kv-?v?2|vault|prod|production|staging|dev)/[\w./#:-]+$|[a-z][a-z_-]+\d*(?:/[a-z][a-z_.-]+\d*){2,}(?:#[\w-]+)?$)`),
+		scheme:   regexp.MustCompile(`(?i)^(?:bearer|basic|token|apikey|sentry-bearer)(?:\s+|$)`),
+		standIn:  regexp.MustCompile(`(?i)^[<\[{%\x60]|^\$(?:[{(]|env:|[\d@*]$|(?-i:[A-Z_][A-Z0-9_]*|[a-z_]+)(?:$|[/\\]))|^(?:your|my|insert|enter|put|paste|replace|change)[-_ ]?(?:me|with|your|api|token|key|secret|password|[a-z]+[-_ ](?:api|token|key|access|personal))|your[-_ ]|[-_ ]here$|xxx|\*\*\*|\.\.\.|placeholder|^(?:todo|redacted|dummy|unused|not[-_ ](?:needed|required|set|used)|__\w+__|(?:api|access)?[-_ ]?(?:key|token)|password)$|^(?-i:SECRET|[A-Z_]+_(?:KEY|TOKEN))$|[\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}]`),
+		harmless: regexp.MustCompile(`(?i)^(?:true|false|yes|no|on|off|none|null|auto|oauth2?|jwt|required|optional|enabled|disabled|\d{1,5})$|^(?:[.~]*[/\\]|[a-z]:[/\\]|[a-z][\w+.-]*://|arn:)|\.(?:json|pem|key|p12|p8|txt|ya?ml|toml|env|crt|pub)$`),
+		nameWord: regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`),
 	}
 })
 
@@ -42,7 +44,7 @@ const (
 	// A name that ends so holds a fact about a secret.
 	aboutWords = "file path dir folder url uri endpoint id name type mode method scheme provider header env var limit ttl expiry " +
 		"host port user username email domain region scope scopes issuer audience prefix source database db mechanism enabled disabled store command vault " +
-		"strategy location pattern sock socket budget count length size timeout encoding format algorithm version level flow tenant server"
+		"strategy location pattern sock socket budget count length size timeout encoding format algorithm version level flow tenant server ref reference arn stdin helper"
 	// A name with one of these holds no secret at all.
 	openWords = "public publishable anon max no skip use enable disable allow require"
 	// One of these just before "key" makes it an identifier.
@@ -105,28 +107,49 @@ func choosesSignIn(name, value string) bool {
 		text.ConsistsOf(value, "_-") && !strings.ContainsAny(value, "0123456789")
 }
 
+// HoldsToken reports whether text holds a token in a form that its issuer gives it.
+func HoldsToken(s string) bool {
+	if len(s) < ShortestToken {
+		return false
+	}
+	tokens := issuedTokens(s)
+	for _, match := range patterns().token.FindAllStringSubmatch(s, -1) {
+		tokens = append(tokens, match[1])
+	}
+	return slices.ContainsFunc(tokens, func(token string) bool { return !patterns().standIn.MatchString(token) })
+}
+
 // IsCredential reports whether value, kept under name, holds a literal secret.
 // The caller puts Mark in the place of each placeholder.
 func IsCredential(name, value string) bool {
 	p := patterns()
-	for _, match := range p.token.FindAllStringSubmatch(value, -1) {
-		if !p.standIn.MatchString(match[1]) && strings.ContainsAny(match[1], "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ") {
-			return true
-		}
+	if HoldsToken(value) {
+		return true
 	}
-	return slices.ContainsFunc(Slots(name, value), func(slot string) bool {
+	slots := Slots(name, value)
+	if !text.Listed("description comment note notes", strings.Join(nameWords(name), " ")) { // prose only mentions a flag
+		slots = append(slots, flagValues(name+" "+value)...)
+	}
+	for _, a := range addresses(value) {
+		slots = append(append(slots, a.password), a.tokens()...)
+	}
+	return !p.reference.MatchString(value) && slices.ContainsFunc(slots, func(slot string) bool {
 		slot = strings.TrimSpace(p.scheme.ReplaceAllString(slot, ""))
-		return slot != "" && slot != name && !strings.Contains(slot, Mark) && !p.standIn.MatchString(slot) && !p.harmless.MatchString(slot)
+		return slot != "" && slot != name && !strings.Contains(slot, Mark) && !p.standIn.MatchString(slot) && !p.harmless.MatchString(slot) && !p.reference.MatchString(slot)
 	})
 }
 
-// HasTokenInPath spots the long random segment by which some hosted servers
-// know their user. A UUID or a slug lacks its mix of cases and digits.
-func HasTokenInPath(path string) bool {
-	return slices.ContainsFunc(strings.Split(path, "/"), func(segment string) bool {
-		return len(segment) >= 32 && text.ConsistsOf(segment, "_-=") && strings.Count(segment, "-") < 3 &&
-			strings.ContainsAny(segment, "0123456789") && segment != strings.ToLower(segment) && segment != strings.ToUpper(segment)
-	})
+// flagValues returns the values of secret flags in a text that holds a command line.
+func flagValues(line string) (values []string) {
+	for _, match := range patterns().flagged.FindAllStringSubmatch(line, -1) {
+		flag, value := match[1], match[2]
+		if _, password, _ := strings.Cut(value, ":"); text.Listed("-u --user", flag) && Resembles(password) {
+			values = append(values, password)
+		} else if NamesSecret(flag) && !choosesSignIn(flag, value) {
+			values = append(values, value)
+		}
+	}
+	return values
 }
 
 // NamesFact reports whether a name such as TOKEN_FILE holds a fact about a

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"capscout/src/internal/diag"
+	"capscout/src/internal/secret"
 
 	"github.com/BurntSushi/toml"
 )
@@ -40,15 +41,22 @@ func ParseTOML(path, content string, value any) (toml.MetaData, error) {
 func TOMLProblem(path string, err error) diag.Problem {
 	if parseErr, ok := errors.AsType[toml.ParseError](err); ok {
 		cause := regexp.MustCompile(`"(\\.|[^"\\])*"|'[^']{3,}'|\S*\d{4}\S*`).ReplaceAllString(parseErr.Message, "…")
+		cause = ShownKey(cause)
 		return diag.ProblemAt(path, parseErr.Position.Line, parseErr.Position.Col, "invalid TOML (%s)", cause).Advise("correct that line")
 	}
 	// A type mismatch names the line, the key and both types, but no value.
 	parts := regexp.MustCompile(`^toml: line (\d+) \(last key (.*?)\): (.*)`).FindStringSubmatch(err.Error())
 	if parts == nil {
-		return diag.Problemf(path, "%v", err).Advise("correct that value")
+		return diag.Problemf(path, "%s", ShownKey(err.Error())).Advise("correct that value")
 	}
 	line, _ := strconv.Atoi(parts[1])
-	return diag.ProblemAt(path, line, 0, "%s has the wrong type (%s)", parts[2], parts[3]).Advise("correct that value")
+	return diag.ProblemAt(path, line, 0, "%s has the wrong type (%s)", ShownKey(parts[2]), parts[3]).Advise("correct that value")
+}
+
+// ShownKey masks each word that resembles a credential in a TOML key, or in a
+// message that may hold one.
+func ShownKey(key string) string {
+	return regexp.MustCompile(`[\w+/-]+`).ReplaceAllStringFunc(key, func(word string) string { return secret.Name(word, "_+/-") })
 }
 
 // StrictTOML is TOML for a file whose host cannot read UTF-16. It also returns

@@ -3,6 +3,7 @@ package claude
 import (
 	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
+	"capscout/src/internal/secret"
 	"capscout/src/internal/source"
 	"capscout/src/internal/text"
 )
@@ -45,7 +46,7 @@ func (o options) resolve(server *inventory.Item, name string) (value string, kno
 	case option.Get("default").Exists(), !option.Get("required").IsTrue():
 		return scalarText(option.Get("default")), true
 	default:
-		server.Mark(inventory.Invalid, diag.Fault{Cause: "its option " + text.Name(name) + " is not set", Advice: "configure the plugin in /plugin"})
+		server.Mark(inventory.Invalid, diag.Fault{Cause: "its option " + text.Name(secret.Name(name, "_-.")) + " is not set", Advice: "configure the plugin in /plugin"})
 	}
 	return "", false
 }

@@ -10,6 +10,7 @@ import (
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/pkgref"
+	"capscout/src/internal/secret"
 	"capscout/src/internal/source"
 )
 
@@ -41,11 +42,13 @@ func (r *reader) plugins() []inventory.Plugin {
 
 // pluginName never gives a URL, which may hold a credential.
 func pluginName(spec source.Node) (name, version string) {
-	if pkg, ok := pkgref.Parse(pkgref.NPM, spec.Text()); ok {
+	if pkg, ok := pkgref.Parse(pkgref.NPM, spec.Text()); ok && !pkg.ResemblesSecret() {
 		return pkg.Name, pkg.Version
 	}
 	if path := spec.Text(); strings.HasPrefix(path, "file:") || strings.HasPrefix(path, ".") || filepath.IsAbs(path) {
-		return filepath.Base(path), ""
+		if name := filepath.Base(path); secret.Name(name, "._-@ ") == name {
+			return name, ""
+		}
 	}
 	return fmt.Sprintf("the plugin on line %d", spec.Line()), ""
 }
