@@ -11,6 +11,7 @@ import (
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
+	"capscout/src/internal/secret"
 	"capscout/src/internal/text"
 )
 
@@ -84,6 +85,11 @@ func (a Audit) missingEnv(server inventory.Server) (hits []hit) {
 	if names := text.Some(given.Ignored, 12); names != "" {
 		hits = append(hits, found("It sets %s, which %s withholds from a server's environment whatever the entry says", names, a.Host.Title).
 			advise("Take "+names+" out of the entry, and give the server that setting in another way."))
+	}
+	if i := slices.Index(given.Unset, secret.Mask); i >= 0 {
+		given.Unset = slices.Delete(given.Unset, i, i+1)
+		hits = append(hits, found("It holds text that %s takes for a variable, which is not set; the name is not shown, as it may be part of a secret", a.Host.Title).
+			advise("Export the whole value as a variable, and write "+a.placeholder("NAME")+" in its place."))
 	}
 	if names := text.Some(given.Unset, 12); names != "" {
 		hits = append(hits, found("It needs %s, not set here and with no default, so the server would get no real value", names).

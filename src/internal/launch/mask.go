@@ -45,7 +45,12 @@ func (d *Definition) maskExtra(key, value string) string {
 // maskCommand also copes with a whole line in the command's place.
 func (d *Definition) maskCommand() string {
 	program, rest := cutProgram(d.Command)
-	if rest == "" {
+	// A folder's name may have a space in it.
+	isOnePath := strings.HasPrefix(program, "/") && isPath(d.Command, "/ ") && !secret.Resembles(d.Command) &&
+		!slices.ContainsFunc(strings.Fields(rest), func(word string) bool { return strings.Index(word, "/") < 1 || word[0] == '-' })
+	if isOnePath {
+		return d.Command
+	} else if rest == "" {
 		return d.Dialect.maskPath(program)
 	}
 	words := []string{d.Dialect.maskPath(program)}
@@ -68,9 +73,8 @@ func (d Dialect) maskPath(path string) string {
 	if len(bare) > 2 && bare[1] == ':' { // a drive
 		bare = strings.NewReplacer(" (x86)", "", "Program Files", "").Replace(bare[2:])
 	}
-	program := programName(d.withDefaults(path))
-	switch {
-	case path == "", path == "[", path == ":", isPath(bare, `/\~%@`) && !secret.Resembles(path) && (program != "" || d.withDefaults(path) != bare):
+	switch program := programName(d.withDefaults(path)); {
+	case path == "", path == "[", path == ":", isPath(bare, `/\~%@`) && !strings.Contains(bare[strings.LastIndexAny(bare, `/\`)+1:], "@") && !secret.Resembles(path):
 		return path
 	case program != "":
 		return mask + "/" + program
@@ -111,7 +115,7 @@ func (d Dialect) maskArgument(flag, word string) string {
 // maskURL shows the scheme and the host.
 func maskURL(url string) string {
 	scheme, _, _ := strings.Cut(url, "://")
-	if host := secret.Host(url); host != "" && text.Listed("http https ws wss ftp ssh git", strings.TrimPrefix(strings.ToLower(scheme), "git+")) {
+	if host := shownHost(url); host != "" && text.Listed("http https ws wss ftp ssh git", strings.TrimPrefix(strings.ToLower(scheme), "git+")) {
 		return scheme + "://" + host + "/" + mask
 	}
 	return mask

@@ -32,8 +32,8 @@ func (s Spec) maskArgs(public []string) (masked []string) {
 		}
 	}
 	for _, use := range line.Uses {
-		if !use.Package.Suspected {
-			stretches[use.Word.Arg] = append(stretches[use.Word.Arg], stretch{use.Word, maskUse(use)})
+		if !use.Package.Suspected && use.Word.Arg >= 0 {
+			stretches[use.Word.Arg] = append(stretches[use.Word.Arg], stretch{use.Word, d.maskUse(use)})
 		}
 	}
 	for i, arg := range d.Args {
@@ -49,12 +49,21 @@ func (s Spec) maskArgs(public []string) (masked []string) {
 	return masked
 }
 
-func maskUse(use cmdline.Use) string {
-	switch spelled := use.Word.Text; {
+// spelled returns a word with the placeholders whose defaults make up its text.
+func (d *Definition) spelled(w cmdline.Word) string {
+	written := d.Args[w.Arg][w.Start:w.End]
+	if d.Dialect.withDefaults(written) != w.Text || slices.ContainsFunc(d.Dialect.references(written), func(r reference) bool { return r.hidden }) {
+		return w.Text
+	}
+	return written
+}
+
+func (d *Definition) maskUse(use cmdline.Use) string {
+	switch spec := use.Word.Text; {
 	case use.Package.Garbled:
 		return use.Package.Stem + "@" + mask
-	case use.Repository == nil, text.ConsistsOf(spelled, "._-/:#") && !strings.Contains(spelled, "://") && !secret.Resembles(secret.WithoutHashes(spelled)):
-		return spelled
+	case use.Repository == nil, text.ConsistsOf(spec, "._-/:#") && !strings.Contains(spec, "://") && !secret.Resembles(secret.WithoutHashes(spec)):
+		return d.spelled(use.Word)
 	}
 	return maskURL(use.Word.Text)
 }
@@ -70,19 +79,19 @@ func (d *Definition) maskWord(words []cmdline.Word, i int, inShell bool, main *c
 		dialect = Dollar
 	}
 	// Text has a placeholder's default in its place, and that may be a secret.
-	if len(dialect.defaults(written)) == 0 || w.Role == cmdline.Program {
+	if len(dialect.defaults(written)) == 0 {
 		written = w.Text
 	}
 	name, value, assigns := strings.Cut(written, "=")
 	_, inEnv := d.Env[name]
 	switch {
 	case w.Role == cmdline.Program:
-		return dialect.maskPath(written)
+		return dialect.maskPath(d.spelled(w))
 	case w.Role == cmdline.Subcommand, w.Role == cmdline.Flag && !secret.Resembles(written) && text.ConsistsOf(written, "-+/."),
 		w.Role == cmdline.Version && main != nil && written == main.Package.Version,
 		w.Role == cmdline.Redirection && (written == "/dev/null" || len(written) == 1):
 		return written
-	case (w.Role == cmdline.Assignment || flag == "-e") && IsVariableName(name) && !secret.Resembles(name):
+	case (w.Role == cmdline.Assignment || flag == "-e") && IsVariableName(strings.TrimPrefix(name, "$env:")) && !secret.Resembles(name):
 		if assigns && value != "" && strings.Trim(value, "=") != "" { // not the padding of Base64
 			return name + "=" + dialect.maskAssigned(name, value, inShell)
 		} else if inEnv || name == strings.ToUpper(name) {
@@ -113,12 +122,13 @@ func maskStretches(arg string, stretches []stretch) string {
 	for i := 0; i < len(stretches); i++ {
 		s := stretches[i]
 		// Words share a place when one has two roles, or when they come from an encoded line.
-		shown := []string{s.shown}
+		texts, shown := []string{s.Text}, []string{s.shown}
 		for ; i+1 < len(stretches) && stretches[i+1].Start == s.Start && stretches[i+1].End == s.End; i++ {
-			if next := stretches[i+1]; next.Text != stretches[i].Text {
-				shown = append(shown, next.shown)
+			next := stretches[i+1]
+			if same := slices.Index(texts, next.Text); same < 0 || next.Role == cmdline.Program && same > 0 {
+				texts, shown = append(texts, next.Text), append(shown, next.shown)
 			} else if next.shown != mask {
-				shown[len(shown)-1] = next.shown
+				shown[same] = next.shown
 			}
 		}
 		if s.Start < done || i+1 < len(stretches) && stretches[i+1].Start < s.End {

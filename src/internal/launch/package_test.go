@@ -79,7 +79,8 @@ func TestPackage(t *testing.T) {
 
 func TestMaskedCommandShowsThatThereIsMore(t *testing.T) {
 	for command, want := range map[string]string{
-		"npx": "npx", "/tmp/npx": "***/npx", "npx~-y~CANARY": "npx ***", "./a~--key~CANARY": "***/a ***", "K=CANARY~a": "***",
+		"npx": "npx", "/tmp/npx": "/tmp/npx", "/Zq9SeCr3t/npx": "***/npx", "npx~-y~CANARY": "npx -y ***", "./a~--key~CANARY": "./a --key ***", "K=CANARY~a": "***",
+		`C:\Program~Files\nodejs\npx.cmd`: `C:\Program Files\nodejs\npx.cmd`, "${ROOT}/bin/a": "${ROOT}/bin/a", "${A:-npx}": "${A:-npx}", "${ROOT}": "${ROOT}",
 	} {
 		if got := line(command).Masked().Command; got != want {
 			t.Errorf("%s is shown as %s, want %s", command, got, want)

@@ -113,7 +113,7 @@ func (s Spec) Summary() Summary {
 	slices.Sort(summary.Variables)
 	summary.Variables = slices.Compact(summary.Variables)
 	if d.Transport != Stdio {
-		summary.URLHost = secret.Host(s.address())
+		summary.URLHost = shownHost(s.address())
 		return summary
 	}
 	summary.Program = programName(d.Dialect.withDefaults(d.Command))
@@ -129,6 +129,13 @@ func (s Spec) Format(out fmt.State, _ rune) { _, _ = fmt.Fprint(out, s.Summary()
 // MarshalJSON writes the summary.
 func (s Spec) MarshalJSON() ([]byte, error) { return json.Marshal(s.Summary()) }
 
+// unknownPart stands for a placeholder in a URL. It is valid as a label, a port, a password and a path.
+const unknownPart = "00000"
+
+func shownHost(address string) string {
+	return strings.ReplaceAll(secret.Host(address), unknownPart, mask)
+}
+
 // address is the entry's URL with something in each placeholder's place. It is
 // empty when the host hangs on an unset variable.
 func (s Spec) address() string {
@@ -137,9 +144,9 @@ func (s Spec) address() string {
 		if r.hasDefault {
 			return r.fallback
 		}
-		return "0" // valid as a port, a password and a path
+		return unknownPart
 	})
-	if secret.Host(address) == "0" {
+	if secret.Host(address) == unknownPart {
 		return ""
 	}
 	return address

@@ -130,6 +130,9 @@ func IsCredential(name, value string) bool {
 	if !text.Listed("description comment note notes", strings.Join(nameWords(name), " ")) { // prose only mentions a flag
 		slots = append(slots, flagValues(name+" "+value)...)
 	}
+	for _, assignment := range strings.Split(value, "$env:")[1:] { // PowerShell's
+		slots = append(slots, Slots("", assignment)...)
+	}
 	for _, a := range addresses(value) {
 		slots = append(append(slots, a.password), a.tokens()...)
 	}

@@ -44,7 +44,7 @@ func Resembles(s string) bool {
 		return false
 	}
 	for word := range strings.FieldsFuncSeq(s, func(r rune) bool { return isMark(r) && !strings.ContainsRune("_-+/", r) }) {
-		if t := measure(word); t.mixedCase && t.length >= ShortestToken && t.switches*3 >= t.length && t.inWords*2 < t.length {
+		if t := measure(word); t.mixedCase && t.length >= ShortestToken && t.switches*4 >= t.length && t.inWords*2 < t.length {
 			return true // Base64, whose marks cut it into short runs
 		}
 	}
@@ -114,8 +114,10 @@ func isRandom(run string) bool {
 	switch {
 	case t.length >= 32 && (t.numbers >= 2 || !t.mixedCase), t.length >= ShortestToken && (t.numbers >= 3 || isHex(run) && t.switches > 0):
 		return true
+	case t.mixedCase && t.length < ShortestToken:
+		return t.inWords*5 < t.length*2 && t.switches >= 4 && (t.numbers > 0 || t.length >= 12)
 	case t.mixedCase:
-		return fewWords && t.switches >= 4 && (t.numbers > 0 || t.length >= 12) || t.length >= ShortestToken && t.switches*5 >= t.length*2
+		return t.switches >= 3 && fewWords || t.switches >= 5 && t.inWords*10 < t.length*7 || t.switches*5 >= t.length*2
 	}
 	return t.length >= 16 && t.switches >= 4 && fewWords || t.length >= 24 && (t.consonants >= 6 || t.switches >= 3)
 }
