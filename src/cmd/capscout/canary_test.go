@@ -23,7 +23,7 @@ import (
 // In these templates § is a value's place, and ¤ a name's. Both get every shape of
 // canary. No grammar can tell a secret from a name in three cases, so none is planted:
 //   - a secret made of words or of under 8 characters, such as hunter2, where a name belongs;
-//   - hexadecimal digits as an image's tag or a commit;
+//   - hexadecimal digits where a commit may stand, as in an image's tag;
 //   - a server's own name, which commands need.
 var (
 	canaryRunners = []string{
@@ -141,36 +141,7 @@ func TestNoCanaryIsShownOrStored(t *testing.T) {
 	shapes := []map[string]canaryEntry{p.entries(0), p.entries(1), p.entries(2), p.entries(3)}
 	entries := shapes[3]
 	names := slices.Sorted(maps.Keys(entries))
-	wrap := func(entries map[string]canaryEntry) any { return map[string]any{"mcpServers": entries} }
-	encode := func(marshal func(any) ([]byte, error), value any) string {
-		content, err := marshal(value)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return string(content)
-	}
-	for file, shape := range map[string]int{".mcp.json": 3, "home/.gemini/settings.json": 3, "home/.copilot/mcp-config.json": 2, "sub/.vscode/mcp.json": 1} {
-		s.write(file, encode(json.Marshal, wrap(shapes[shape])))
-	}
-	s.write("home/.claude/settings.json", `{"enableAllProjectMcpServers": true}`)
-	s.write(".claude/agents/own.md", "---\nname: own\ndescription: d\nrequires: [mcp:"+strings.Join(names[:90], ", mcp:")+"]\nmcpServers: ["+encode(json.Marshal, shapes[0])+"]\n---\n")
-	s.write("home/.codex/config.toml", encode(toml.Marshal, map[string]any{"mcp_servers": respelled(shapes[0], func(e canaryEntry) { rename(e, "headers", "http_headers") })}))
-	s.write("home/.config/opencode/opencode.json", encode(json.Marshal, map[string]any{
-		"plugin": []string{p.plant("¤", 0), p.plant("a@¤", 1), p.plant("./¤", 2), p.plant("file:a?§", 3)},
-		"mcp": respelled(shapes[1], func(e canaryEntry) {
-			if strings.Contains(fmt.Sprint(e), "{file:") {
-				clear(e) // a missing file would stop the host
-				e["url"] = "https://h.test"
-			}
-			rename(e, "env", "environment")
-			args, _ := e["args"].([]string)
-			if command, isLocal := e["command"].(string); isLocal {
-				e["type"], e["command"] = "local", append([]string{command}, args...)
-			} else {
-				e["type"] = "remote"
-			}
-		}),
-	}))
+	writeForEveryHost(s, p, shapes)
 
 	search := func(where, content string) {
 		if i := strings.Index(strings.ToLower(content), canaryMark); i >= 0 {
@@ -199,7 +170,7 @@ func TestNoCanaryIsShownOrStored(t *testing.T) {
 	run(s, "", "propose")
 	run(s, "", "propose", "--json")
 	event := func(input map[string]string) string {
-		return encode(json.Marshal, map[string]any{"session_id": "s", "cwd": s.dir, "source": "startup", "tool_name": "Bash", "tool_input": input})
+		return s.encode(json.Marshal, map[string]any{"session_id": "s", "cwd": s.dir, "source": "startup", "tool_name": "Bash", "tool_input": input})
 	}
 	run(s, event(nil), "hook", "session-start")
 	run(s, event(map[string]string{"subagent_type": "own"}), "hook", "agent")
@@ -207,12 +178,12 @@ func TestNoCanaryIsShownOrStored(t *testing.T) {
 	// An edit takes one entry, so a sample goes through the commands and all through Masked.
 	for _, shape := range shapes {
 		for _, entry := range shape {
-			search("a preview", maskedEntry(t, encode(json.Marshal, entry)))
+			search("a preview", maskedEntry(t, s.encode(json.Marshal, entry)))
 		}
 	}
 	for range 8 {
 		name := names[p.IntN(len(names))]
-		s.write(".mcp.json", encode(json.Marshal, map[string]any{"mcpServers": map[string]any{name: entries[name], "other": entries[names[0]]}}))
+		s.write(".mcp.json", s.encode(json.Marshal, map[string]any{"mcpServers": map[string]any{name: entries[name], "other": entries[names[0]]}}))
 		for _, args := range [][]string{{"accept", name}, {"upgrade", name, "--to", "9.9.9"}, {"remove", name}} {
 			run(s, "", append(args, "--dry-run")...)
 			if digest := gjson.Get(run(s, "", append(args, "--dry-run", "--json")...), "digest").Str; digest != "" {
@@ -240,4 +211,39 @@ func maskedEntry(t *testing.T, entry string) string {
 		t.Fatal(err)
 	}
 	return fmt.Sprint(servers[0].Launch.Masked(), servers[0].Summary, servers[0].Launch.Doubt())
+}
+
+// writeForEveryHost spreads the shapes over the hosts' files, an agent's own servers and a file that no host loads.
+func writeForEveryHost(s scratch, p planter, shapes []map[string]canaryEntry) {
+	names := slices.Sorted(maps.Keys(shapes[0]))
+	for file, shape := range map[string]int{".mcp.json": 3, "home/.gemini/settings.json": 3, "home/.copilot/mcp-config.json": 2, "sub/.vscode/mcp.json": 1} {
+		s.write(file, s.encode(json.Marshal, map[string]any{"mcpServers": shapes[shape]}))
+	}
+	s.write("home/.claude/settings.json", `{"enableAllProjectMcpServers": true}`)
+	s.write(".claude/agents/own.md", "---\nname: own\ndescription: d\nrequires: [mcp:"+strings.Join(names[:90], ", mcp:")+"]\nmcpServers: ["+s.encode(json.Marshal, shapes[0])+"]\n---\n")
+	s.write("home/.codex/config.toml", s.encode(toml.Marshal, map[string]any{"mcp_servers": respelled(shapes[0], func(e canaryEntry) { rename(e, "headers", "http_headers") })}))
+	s.write("home/.config/opencode/opencode.json", s.encode(json.Marshal, map[string]any{
+		"plugin": []string{p.plant("¤", 0), p.plant("a@¤", 1), p.plant("./¤", 2), p.plant("file:a?§", 3)},
+		"mcp": respelled(shapes[1], func(e canaryEntry) {
+			if strings.Contains(fmt.Sprint(e), "{file:") {
+				clear(e) // a missing file would stop the host
+				e["url"] = "https://h.test"
+			}
+			rename(e, "env", "environment")
+			args, _ := e["args"].([]string)
+			if command, isLocal := e["command"].(string); isLocal {
+				e["type"], e["command"] = "local", append([]string{command}, args...)
+			} else {
+				e["type"] = "remote"
+			}
+		}),
+	}))
+}
+
+func (s scratch) encode(marshal func(any) ([]byte, error), value any) string {
+	content, err := marshal(value)
+	if err != nil {
+		s.Fatal(err)
+	}
+	return string(content)
 }

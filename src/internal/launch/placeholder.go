@@ -59,7 +59,7 @@ func (r reference) isHidden(before string) bool {
 	if capitals {
 		return !strings.Contains(r.name, "_") && text.ConsistsOf(last, "$")
 	}
-	return !strings.Contains(" =:/\"'", last) || strings.ContainsAny(r.name, "0123456789") && !strings.Contains(r.name, "_")
+	return strings.Trim(last, ` =:/"'`) != "" || strings.ContainsAny(r.name, "0123456789") && !strings.Contains(r.name, "_")
 }
 
 // Expand returns a throwaway copy with the values of variables filled in, for

@@ -137,7 +137,7 @@ func (p *Package) parseImage(spec string) bool {
 
 func (p Package) hasValidVersion() bool {
 	switch {
-	case len(p.Version) > maxVersion, !isCommit(p.Version) && secret.Resembles(secret.WithoutHashes(p.Version)):
+	case len(p.Version) > maxVersion, secret.Resembles(withoutCommit(p.Version)):
 		return false
 	case p.Version == "", p.Version == "latest", isVariable(p.Version):
 		return true
@@ -148,6 +148,14 @@ func (p Package) hasValidVersion() bool {
 	}
 	_, isRange := p.Ecosystem.parseRange(p.Version)
 	return isRange
+}
+
+// withoutCommit drops the hash with which many builds end their version.
+func withoutCommit(version string) string {
+	if start := strings.LastIndexAny(version, "-+.") + 1; isCommit(version[start:]) && !secret.IsIssued(version) {
+		return version[:start]
+	}
+	return secret.WithoutHashes(version)
 }
 
 // isTag takes a short word in lower case, such as next or beta-2. Registries

@@ -26,9 +26,9 @@ func readAddress(rest string) (a address) {
 		host, port = inner[1:], strings.TrimPrefix(after, ":")
 	}
 	validPort := len(port) <= 5 && strings.Trim(port, digits+Mark) == ""
-	if at := strings.LastIndexByte(rest, '@'); at > end {
+	if at := strings.LastIndexByte(rest, '@'); at > end && userinfo != "git" {
 		// An @ is at home in the path or query of a host that is plainly one.
-		plainHost := strings.ContainsAny(host, ".:"+Mark) || host == "localhost" || rest[at-1] == '/'
+		plainHost := strings.ContainsAny(host, ".:"+Mark) || host == "localhost" || rest[at-1] == '/' || strings.Contains(rest[end:at], "?") && strings.Contains(rest[end:at], "=")
 		if a.unsure = strings.Contains(userinfo, ":") || !validPort || !plainHost || hasPort && rest[end] != '/'; a.unsure {
 			userinfo = rest[:at]
 		}

@@ -145,10 +145,12 @@ func IsCredential(name, value string) bool {
 // flagValues returns the values of secret flags in a text that holds a command line.
 func flagValues(line string) (values []string) {
 	for _, match := range patterns().flagged.FindAllStringSubmatch(line, -1) {
-		flag, value := match[1], match[2]
+		flag, value, words := match[1], match[2], nameWords(match[1])
+		// A switch such as --with-token or --token-cache takes no secret.
+		takesOne := NamesSecret(flag) && isSecretWord(words[len(words)-1]) && words[0] != "with"
 		if _, password, _ := strings.Cut(value, ":"); text.Listed("-u --user", flag) && Resembles(password) {
 			values = append(values, password)
-		} else if NamesSecret(flag) && !choosesSignIn(flag, value) {
+		} else if takesOne && !choosesSignIn(flag, value) {
 			values = append(values, value)
 		}
 	}

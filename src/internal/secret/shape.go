@@ -48,7 +48,7 @@ func Resembles(s string) bool {
 			return true // Base64, whose marks cut it into short runs
 		}
 	}
-	return len(issuedTokens(s)) > 0 || withoutUUIDs(s) != s
+	return IsIssued(s) || withoutUUIDs(s) != s
 }
 
 // IsMisplaced reports a credential that stands where a name belongs. It asks more
@@ -57,7 +57,7 @@ func IsMisplaced(name string) bool { return Resembles(WithoutHashes(withoutUUIDs
 
 // WithoutHashes drops each whole commit and SHA-256 digest that is no part of an issued token.
 func WithoutHashes(s string) string {
-	if len(s) < 40 || len(issuedTokens(s)) > 0 {
+	if len(s) < 40 || IsIssued(s) {
 		return s
 	}
 	runs := strings.FieldsFunc(s, isMark)
@@ -78,6 +78,9 @@ func withoutUUIDs(s string) string {
 	}
 	return out.String() + s
 }
+
+// IsIssued reports text that holds a token with its issuer's prefix.
+func IsIssued(s string) bool { return len(issuedTokens(s)) > 0 }
 
 // issuedTokens finds the words that start as some service's tokens do. A name such
 // as npm_config_registry_url_v2 does too, but goes on in words.
