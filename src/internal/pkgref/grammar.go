@@ -57,6 +57,12 @@ func (p Package) checked() Package {
 	return p
 }
 
+// ResemblesSecret reports a name that is valid, but may be a credential. It can
+// be looked up among the advisories, and is otherwise not shown.
+func (p Package) ResemblesSecret() bool {
+	return secret.Resembles(p.Stem) || isVariable(strings.TrimPrefix(p.Digest, "sha256:")) && secret.Resembles(p.Digest)
+}
+
 // IsLocation reports a spec that names a folder, a file or a URL.
 func IsLocation(spec string) bool {
 	first, _, _ := strings.Cut(strings.Replace(strings.TrimSpace(spec), " @ ", "@", 1), " ")
@@ -131,7 +137,7 @@ func (p *Package) parseImage(spec string) bool {
 
 func (p Package) hasValidVersion() bool {
 	switch {
-	case len(p.Version) > maxVersion:
+	case len(p.Version) > maxVersion, secret.Resembles(withoutCommit(p.Version)):
 		return false
 	case p.Version == "", p.Version == "latest", isVariable(p.Version):
 		return true
@@ -142,6 +148,14 @@ func (p Package) hasValidVersion() bool {
 	}
 	_, isRange := p.Ecosystem.parseRange(p.Version)
 	return isRange
+}
+
+// withoutCommit drops the hash with which many builds end their version.
+func withoutCommit(version string) string {
+	if start := strings.LastIndexAny(version, "-+.") + 1; isCommit(version[start:]) && !secret.IsIssued(version) {
+		return version[:start]
+	}
+	return secret.WithoutHashes(version)
 }
 
 // isTag takes a short word in lower case, such as next or beta-2. Registries
