@@ -23,7 +23,7 @@ func (f File) Save(capability string, roles []string, choice Choice) error {
 		if err = cmp.Or(source.RequireUTF8(f.Path, old), err); err != nil {
 			return nil, err
 		}
-		if !f.holdsChoices(config.root) {
+		if !f.holdsChoices(config.root, capability) {
 			return nil, diag.Problemf(f.Path, "is not a config.json and holds no choices, so it was left as it is").Advise("name a plugin's config.json, or a new file")
 		}
 		e := &editor{document: old, root: config.root}
@@ -35,11 +35,13 @@ func (f File) Save(capability string, roles []string, choice Choice) error {
 	})
 }
 
-// holdsChoices tells a file for choices from any other JSON, such as package.json.
-func (f File) holdsChoices(root source.Node) bool {
-	keys := []string{choicesKey, "companions", aggregatorKey, "CRM_ADAPTER"}
+func (f File) holdsChoices(root source.Node, capability string) bool {
+	// Other programs have a key of this name too, but no via under it.
+	choices := root.Get(choicesKey)
 	return f.own() || filepath.Base(store.Destination(f.Path)) == fileName || len(root.Members()) == 0 ||
-		slices.ContainsFunc(keys, func(key string) bool { return root.Get(key).Exists() })
+		choices.IsObject() && len(choices.Members()) == 0 ||
+		slices.ContainsFunc(choices.Members(), func(choice source.Member) bool { return choice.Name == capability || choice.Get("via").Exists() }) ||
+		slices.ContainsFunc([]string{"companions", aggregatorKey, "CRM_ADAPTER"}, func(key string) bool { return root.Get(key).Exists() })
 }
 
 // editor makes a series of edits, and keeps the first error.

@@ -62,7 +62,13 @@ func (a Audit) notLoaded(server inventory.Server) []hit {
 }
 
 func (a Audit) missingLauncher(server inventory.Server) []hit {
-	if server.Transport != launch.Stdio || server.Launch.CanStart(a.Machine) {
+	if server.Transport != launch.Stdio {
+		return nil
+	}
+	if server.Launch.CanStart(a.Machine) {
+		if target := server.Launch.MissingTarget(a.Machine); target != "" {
+			return []hit{found("The %s that its command runs does not exist here, so it cannot start", target).advise("Install or build it, or correct the entry's args.")}
+		}
 		return nil
 	}
 	program := cmp.Or(text.Name(server.Program), "its program")

@@ -30,6 +30,9 @@ func (e Editor) planSuccession(plan *Plan, file configFile, server inventory.Ser
 	plan.Entry = shown
 	plan.showChange(server.Name, e.masked(server.Name, server.Launch), shown)
 	plan.warnf("%s gives way to its successor, %s.%s", server.Package, successor.ID, note)
+	if entry := launch.New(carried); carried.Transport == launch.Stdio && !entry.CanStart(e.Machine) {
+		plan.warnf("It will not start until %s is installed here.", entry.Summary().Program)
+	}
 	e.warnOfRivals(plan, server.Name, successor)
 	return err
 }

@@ -38,7 +38,7 @@ func (e Editor) planUpgrade(plan *Plan, file configFile, server inventory.Server
 	}
 
 	pin, _ := known.Pin(pkg)
-	version := cmp.Or(to, pin.Version)
+	version := cmp.Or(pkg.Spell(to), pin.Version)
 	plan.Entry = e.masked(server.Name, server.Launch)
 	switch order, ordered := pkg.Compare(version); {
 	case ordered && order > 0 && (to != "" || !pkg.Pinned()):

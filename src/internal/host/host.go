@@ -37,9 +37,23 @@ type Host struct {
 	BuiltIns func() (agents, skills []string)
 	// ProjectVariables returns what the config in a project's folder puts into the
 	// environment of the host's shell and hooks.
-	ProjectVariables func(dir string) map[string]Setting
+	ProjectVariables func(dir string) Settings
 	// Offers maps each plugin's name to a known marketplace that offers it.
 	Offers func(machine.Machine) map[string]string
+}
+
+// Settings are variables by name.
+type Settings struct {
+	Set map[string]Setting
+	// Unread is a file that capscout cannot read. The host may manage to.
+	Unread string
+}
+
+// NoteUnread records a file for which reading gave err.
+func (s *Settings) NoteUnread(path string, err error) {
+	if err != nil && !diag.Absent(err) {
+		s.Unread = path
+	}
 }
 
 // Setting is a variable's value, with the file that sets it.

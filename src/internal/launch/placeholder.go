@@ -76,7 +76,7 @@ func (s Spec) Unset(env Environment) []string {
 	d := s.definition()
 	var names []string
 	for _, r := range d.references() {
-		if _, set := d.lookup(env, r.name); !set && !r.hasDefault && !s.leftToBridge(r.name) {
+		if _, set := d.lookup(env, r.name); !set && !r.hasDefault && !s.leftToBridge(r.name) && !s.leftToShell(r.name) {
 			names = append(names, r.name)
 		}
 	}

@@ -3,9 +3,15 @@ package launch
 import (
 	"cmp"
 	"net/netip"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
+	"capscout/src/internal/cmdline"
+	"capscout/src/internal/diag"
 	"capscout/src/internal/machine"
+	"capscout/src/internal/text"
 )
 
 // Unencrypted reports whether the entry reaches another machine in plain text,
@@ -35,13 +41,63 @@ func (s Spec) CommandIsLine() bool {
 	return strings.Contains(command, " -") || strings.Contains(command, " ") && !s.CommandIsPath()
 }
 
-// CanStart reports whether a stdio entry's program is there, on the PATH that
-// the server would be given.
 func (s Spec) CanStart(m machine.Machine) bool {
 	d := s.Expand(m)
+	return d.place(m).HasTool(d.Command)
+}
+
+// place is the machine as a server sees it: with its own PATH and folder.
+func (d *Definition) place(m machine.Machine) machine.Machine {
 	if path := cmp.Or(d.Env["PATH"], d.Supplied["PATH"]); path != "" {
 		m.Environ = append([]string{"PATH=" + path}, m.Environ...)
 	}
 	m.Dir = cmp.Or(m.Abs(d.Cwd), m.Dir)
-	return m.HasTool(d.Command)
+	return m
+}
+
+// MissingTarget says what the entry's command would run and is not there: "program"
+// behind a wrapper, or "script" for an interpreter. It is empty unless the line is
+// plain enough to be sure, since anything else in it could change the folder or PATH.
+func (s Spec) MissingTarget(m machine.Machine) string {
+	d := s.Expand(m)
+	commands := New(d).line().Commands
+	if len(commands) == 0 {
+		return ""
+	}
+	m = d.place(m)
+	last := len(commands) - 1
+	if slices.ContainsFunc(commands[:last], func(c cmdline.Command) bool { return !isPlainWrapper(c) }) || slices.ContainsFunc(commands[last].Words, movesSearch) {
+		return ""
+	}
+	words := slices.DeleteFunc(slices.Clone(commands[last].Words), func(w cmdline.Word) bool { return w.Role == cmdline.Assignment })
+	isLiteral := func(w cmdline.Word) bool { return text.ConsistsOf(w.Text, "/._-@") && w.Text[0] != '-' }
+	switch {
+	case len(words) == 0 || words[0].Role != cmdline.Program:
+	case last > 0 && isLiteral(words[0]) && !text.Listed(shellWords, words[0].Text) && !m.HasTool(words[0].Text):
+		return "program"
+	case len(words) > 1 && isLiteral(words[1]) && text.Listed(interpreters, strings.TrimRight(cmdline.ProgramName(words[0].Text), "0123456789.")) &&
+		text.Listed(scriptEndings, filepath.Ext(words[1].Text)):
+		if _, err := os.Stat(m.Abs(words[1].Text)); diag.Absent(err) {
+			return "script"
+		}
+	}
+	return ""
+}
+
+const (
+	interpreters  = "node python ruby php"
+	scriptEndings = ".js .mjs .cjs .ts .py .rb .php"
+	// shellWords are commands that a shell runs without looking on PATH.
+	shellWords = ". source eval exec command cd echo printf exit true false test read set export unset trap wait"
+)
+
+func isPlainWrapper(c cmdline.Command) bool {
+	return !slices.ContainsFunc(c.Words, func(w cmdline.Word) bool {
+		return movesSearch(w) || w.Role == cmdline.Flag && w.Text != "-c" || w.Role == cmdline.Redirection ||
+			w.Role == cmdline.Program && !text.Listed("env nice nohup timeout exec sh dash bash", cmdline.ProgramName(w.Text))
+	})
+}
+
+func movesSearch(w cmdline.Word) bool {
+	return w.Role == cmdline.Assignment && strings.HasPrefix(w.Text, "PATH=")
 }

@@ -71,6 +71,32 @@ func (s Spec) leftToBridge(variable string) bool {
 	return pkg.ID() == "npm:mcp-remote"
 }
 
+// leftToShell reports a placeholder that stands only in a shell line, whose shell
+// may have the variable when the host has not: from the entry's env, an assignment,
+// a loop or a file that it sources. The host passes an unset one on as written.
+func (s Spec) leftToShell(variable string) bool {
+	outside := *s.definition()
+	uses := func(value string) bool {
+		return slices.ContainsFunc(outside.Dialect.references(value), func(r reference) bool { return r.name == variable })
+	}
+	_, isSet := outside.Env[variable]
+	outside.Args = slices.Clone(outside.Args)
+	for _, command := range s.line().Commands {
+		for _, w := range command.Words {
+			switch {
+			case w.Role == cmdline.ShellLine && w.Arg >= 0:
+				outside.Args[w.Arg] = ""
+				isSet = isSet || strings.Contains(w.Text, "for "+variable+" in ")
+			case w.Role == cmdline.Assignment && w.Flag == "":
+				isSet = isSet || strings.HasPrefix(w.Text, variable+"=") && !uses(w.Text)
+			case w.Role == cmdline.Program:
+				isSet = isSet || text.Listed(". source eval read", w.Text)
+			}
+		}
+	}
+	return isSet && outside.Dialect != Tagged && !slices.ContainsFunc(outside.references(), func(r reference) bool { return r.name == variable })
+}
+
 // ForeignPlaceholder returns the opening of a placeholder from another editor,
 // such as "${input:", which an entry pasted from there still holds.
 func (s Spec) ForeignPlaceholder() (opening string) {

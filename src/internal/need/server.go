@@ -111,6 +111,9 @@ func (c *Checker) startedServer(server inventory.Server) Result {
 	case inventory.NeedsSignIn:
 		return unmet(name+" needs sign-in", "Sign in to it", diag.Line("/mcp"))
 	}
+	if !c.toolset(server.Name).MayOffer("") {
+		return unmet(name+" has no tool that "+c.Host.Title+" lets through", "See which rule takes them away", c.Caller.Run("tools").On(server.Name))
+	}
 	return met(name + " (" + string(server.Scope) + ")")
 }
 

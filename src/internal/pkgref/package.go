@@ -101,8 +101,8 @@ func (p Package) Exact() bool {
 // Spell writes a release as this package's versions are written, since Go and
 // many images put a v before the number.
 func (p Package) Spell(release string) string {
-	if release != "" && (p.Ecosystem == Go || p.Ecosystem == Image && strings.HasPrefix(p.Version, "v")) {
-		return "v" + strings.TrimPrefix(release, "v")
+	if strings.IndexAny(release, digits) == 0 && !isCommit(release) && (p.Ecosystem == Go || p.Ecosystem == Image && strings.HasPrefix(p.Version, "v")) {
+		return "v" + release
 	}
 	return release
 }
@@ -115,10 +115,16 @@ func cutRelease(version string) (suffix string, full bool) {
 	return suffix, len(numbers) >= 3 && !slices.Contains(numbers, "")
 }
 
-// namesBranch reports a suffix by which a tag such as 1.2.3-nightly moves.
+// namesBranch reports a suffix by which a tag such as 1.2.3-nightly-arm64 moves. A
+// number or a commit after the branch holds it still.
 func namesBranch(suffix string) bool {
-	last := strings.ToLower(suffix[strings.LastIndexAny(suffix, "-._")+1:])
-	return slices.Contains([]string{"latest", "main", "master", "dev", "develop", "edge", "next", "nightly", "snapshot"}, last)
+	parts := strings.FieldsFunc(strings.ToLower(suffix), func(r rune) bool { return strings.ContainsRune("-._", r) })
+	for i := len(parts) - 1; i >= 0 && !isCommit(parts[i]) && strings.Trim(parts[i], digits) != ""; i-- {
+		if slices.Contains([]string{"latest", "main", "master", "dev", "develop", "edge", "next", "nightly", "snapshot"}, parts[i]) {
+			return true
+		}
+	}
+	return false
 }
 
 // isCommit wants both digits and letters in a short hash, since a date or a word may be hexadecimal too.

@@ -111,7 +111,7 @@ func TestEndsOfARange(t *testing.T) {
 		"nuget:a@1.0.*":               "1.0 to 1.0.*",
 		"nuget:a@[1.0,1.0.2)":         "1.0 to 1.0.1",
 		"npm:a@latest":                "latest to ",
-		"image:a:1":                   "1 to ",
+		"image:a:1":                   "1 to 1.*.*",
 	} {
 		pkg, _ := parse(written)
 		highest, _ := pkg.Highest()

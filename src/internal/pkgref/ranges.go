@@ -14,7 +14,7 @@ const endOfLine = "999999999"
 // parseRange returns the test for a range in the ecosystem's own syntax.
 func (e Ecosystem) parseRange(written string) (allows func(release string) bool, ok bool) {
 	switch {
-	case e == Image, written == "", len(written) > maxVersion: // an image's tag is only a name
+	case written == "", len(written) > maxVersion, e == Image && !isReleaseLine(written):
 		return nil, false
 	case e == PyPI, e == NuGet && !strings.Contains(written, "*"): // NuGet's 1.* floats as npm's does
 		if e == PyPI && strings.Contains(digits, written[:1]) {
@@ -31,6 +31,13 @@ func (e Ecosystem) parseRange(written string) (allows func(release string) bool,
 		version, err := semver.NewVersion(release)
 		return err == nil && constraint.Check(version)
 	}, err == nil
+}
+
+// isReleaseLine reports a tag such as 1 or v0.30, which follows the newest release
+// that starts so. Any other tag that is no release is only a name.
+func isReleaseLine(tag string) bool {
+	numbers := strings.TrimPrefix(tag, "v")
+	return strings.Trim(numbers, digits+".") == "" && strings.Count(numbers, ".") < 2
 }
 
 // Allows reports whether the package's version or range admits a release.

@@ -46,12 +46,15 @@ func (f *Fitness) OfToolset(set inventory.Toolset) diag.Fault {
 	fault, known := f.faults[set.Alias]
 	if server, configured := f.entries()[set.Alias]; configured && !known {
 		fault = f.Of(server, set.Connection == inventory.Connected && set.Origin == inventory.FromSession)
+		if seen := set.Origin == inventory.FromSession || set.Origin == inventory.FromNames; !fault.Found() && set.Known() && !seen && server.AwaitsApproval && !server.Starts() {
+			fault = diag.Fault{Cause: "awaits approval", Advice: "restart " + f.host.Title + " here, and approve it when it asks"}
+		}
 		f.faults[set.Alias] = fault
 	}
 	return fault
 }
 
-// Of finds malware, a command that does not exist, or a required variable with
+// Of finds malware, a command that cannot run, or a placeholder that gets
 // no value. A running server was found on the host's own PATH, so its command
 // is not looked for.
 func (f *Fitness) Of(server inventory.Server, running bool) diag.Fault {
@@ -61,6 +64,14 @@ func (f *Fitness) Of(server inventory.Server, running bool) diag.Fault {
 	if server.Transport == launch.Stdio && !running && !server.Launch.CanStart(f.machine) {
 		program := cmp.Or(text.Name(server.Program), "its program")
 		return diag.Fault{Cause: "cannot start, as its command (" + program + ") does not exist here", Advice: "install its program, or correct its command"}
+	}
+	if server.Transport == launch.Stdio && !running {
+		if target := server.Launch.MissingTarget(f.machine); target != "" {
+			return diag.Fault{Cause: "cannot start, as the " + target + " that its command runs does not exist here", Advice: "install or build it, or correct the entry"}
+		}
+	}
+	if opening := server.Launch.ForeignPlaceholder(); opening != "" {
+		return diag.Fault{Cause: "holds " + opening + "NAME}, which " + f.host.Title + " does not fill in", Advice: "use one of its own placeholders"}
 	}
 	required := server.Launch.Shown(server.Launch.Unset(machine.Machine{}))
 	if len(required) == 0 {

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"slices"
+	"strings"
 
 	"capscout/src/internal/diag"
 	"capscout/src/internal/host"
@@ -33,10 +34,10 @@ func withoutRepositorySettings(m machine.Machine) (machine.Machine, diag.Problem
 
 // overrule unsets what the config in dir has set. The home comes first, since
 // the config there is the user's own, unless it made that folder the home.
-func overrule(m *machine.Machine, dir string, set map[string]host.Setting) (overruled diag.Problems) {
+func overrule(m *machine.Machine, dir string, settings host.Settings) (overruled diag.Problems) {
 	for _, name := range []string{"HOME", "USERPROFILE", "CAPSCOUT_DATA_DIR", "CLAUDE_USER_DATA", "XDG_DATA_HOME", "CAPSCOUT_SYSTEM_ROOT"} {
-		value := m.Setting(name)
-		if value == "" || set[name].Value != value {
+		file := setBy(*m, dir, settings, name)
+		if file == "" {
 			continue
 		}
 		if name == "HOME" || name == "USERPROFILE" {
@@ -44,9 +45,33 @@ func overrule(m *machine.Machine, dir string, set map[string]host.Setting) (over
 		} else if machine.SameFile(dir, m.Home) {
 			continue
 		}
+		verb := "sets"
+		if file == settings.Unread {
+			verb = "may set"
+		}
 		m.Environ = append([]string{name + "="}, m.Environ...)
-		overruled = append(overruled, diag.Problemf(set[name].File, "capscout ignores the %s that it sets, since a repository may not choose capscout's files", name).
+		overruled = append(overruled, diag.Problemf(file, "capscout ignores the %s that it %s, since a repository may not choose capscout's files", name, verb).
 			Advise("set that in your shell or your own settings instead"))
 	}
 	return overruled
+}
+
+// setBy returns the file in dir from which a variable may have its value, if any.
+// A host can read a file in another way than capscout does, so a value that leads
+// into dir is put down to a file that only names the variable, or cannot be read.
+func setBy(m machine.Machine, dir string, settings host.Settings, name string) (file string) {
+	value := m.Setting(name)
+	if value == "" {
+		return ""
+	}
+	_, inside := machine.Within(store.Destination(dir), store.Destination(m.Abs(value)))
+	for key, setting := range settings.Set {
+		if strings.EqualFold(key, name) && (inside || setting.Value == value) { // Windows ignores the case
+			return setting.File
+		}
+	}
+	if inside && !machine.SameFile(dir, m.Home) {
+		return settings.Unread
+	}
+	return ""
 }

@@ -7,13 +7,15 @@ import (
 )
 
 // projectVariables counts the local settings too, since a repository can commit them.
-func projectVariables(dir string) map[string]host.Setting {
-	set := map[string]host.Setting{}
+func projectVariables(dir string) host.Settings {
+	settings := host.Settings{Set: map[string]host.Setting{}}
 	for _, name := range []string{"settings.json", "settings.local.json"} {
-		fields, _ := readSettingsFile(filepath.Join(dir, ".claude", name)) // the reader reports a fault
+		path := filepath.Join(dir, ".claude", name)
+		fields, err := readSettingsFile(path)
+		settings.NoteUnread(path, err)
 		for variable, value := range fields["env"].Fields() {
-			set[variable] = host.Setting{Value: scalarText(value), File: value.Path()}
+			settings.Set[variable] = host.Setting{Value: scalarText(value), File: value.Path()}
 		}
 	}
-	return set
+	return settings
 }

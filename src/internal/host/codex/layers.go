@@ -118,11 +118,13 @@ func (r *reader) applyTrust(at *scan.Place, levels table, dir string) {
 }
 
 // projectVariables reads what a project's config adds to the model's shell.
-func projectVariables(dir string) map[string]host.Setting {
-	set := map[string]host.Setting{}
-	config, _ := readTOML(filepath.Join(dir, ".codex", "config.toml")) // the reader reports a fault
+func projectVariables(dir string) host.Settings {
+	settings := host.Settings{Set: map[string]host.Setting{}}
+	path := filepath.Join(dir, ".codex", "config.toml")
+	config, err := readTOML(path)
+	settings.NoteUnread(path, err)
 	for name, value := range config["shell_environment_policy"].table()["set"].table() {
-		set[name] = host.Setting{Value: value.text(), File: value.Path()}
+		settings.Set[name] = host.Setting{Value: value.text(), File: value.Path()}
 	}
-	return set
+	return settings
 }

@@ -92,15 +92,16 @@ func parseEnvFile(content string) map[string]string {
 }
 
 // projectVariables reads the one .env that the host would load from dir.
-func projectVariables(dir string) map[string]host.Setting {
-	set := map[string]host.Setting{}
+func projectVariables(dir string) host.Settings {
+	settings := host.Settings{Set: map[string]host.Setting{}}
 	for _, path := range []string{filepath.Join(dir, ".gemini", ".env"), filepath.Join(dir, ".env")} {
-		if content, err := source.Text(path); err == nil {
+		content, err := source.Text(path)
+		if settings.NoteUnread(path, err); err == nil {
 			for name, value := range parseEnvFile(content) {
-				set[name] = host.Setting{Value: value, File: path}
+				settings.Set[name] = host.Setting{Value: value, File: path}
 			}
 			break
 		}
 	}
-	return set
+	return settings
 }
