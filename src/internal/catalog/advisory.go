@@ -59,12 +59,12 @@ func parseAdvisories(content string) AdvisoryList {
 func Advisories() AdvisoryList { return wholeList() }
 
 // Malware returns an accusation for each malicious package that an entry would
-// run. It parses and reads nothing for packages that the list never mentions.
+// run. It parses no list for a line that only names packages that are not on it.
 func Malware(m machine.Machine, spec launch.Spec) (accusations []string) {
 	mentioned := func(pkg pkgref.Package) bool {
 		return slices.ContainsFunc(pkg.IDs(), func(id string) bool { return strings.Contains(maliciousTOML, `"`+id+`"`) })
 	}
-	if !spec.Names(mentioned) {
+	if !spec.MayRun(m, mentioned) {
 		return nil
 	}
 	for _, accused := range maliciousList().Against(spec.Packages(m)) {

@@ -78,6 +78,12 @@ func (p *parser) changeDir(dir string) {
 
 // runWrapper reads what a wrapper or a shell starts.
 func (p *parser) runWrapper(c *call, in scope) {
+	if c.ProjectPrograms {
+		in.programs = fromProject
+	}
+	if c.BareInstalls && len(c.operands) == 0 {
+		p.noteDownload(c.family.name)
+	}
 	for _, line := range c.values(c.ShellLine) {
 		p.runLine(line, c.Language, in)
 	}
@@ -100,6 +106,8 @@ func (p *parser) runWrapper(c *call, in scope) {
 		p.runLine(&operands[0], c.Language, in)
 		c.words = append(c.words, operands[0])
 		p.passOn(c, operands[1:], in)
+	case c.has(c.ShellMode):
+		p.runJoined(c, operands, c.Language, in)
 	case c.has(c.CommandRest), c.Operand == "" && !c.has(c.ShellRest):
 		p.run(operands, in)
 	case c.has(c.ShellRest), c.Operand == lineOperand && !c.has(c.Script):
@@ -146,8 +154,10 @@ func (p *parser) search(words []Word, in scope) {
 		}
 		first, _, spaced := strings.Cut(w.Text, " ")
 		switch {
-		case spaced && (first == "cd" || w.isAssignment() || familyOf(first) != nil):
+		case spaced && (first == "cd" || w.isAssignment() || familyOf(first) != nil || inModules(w.Text)):
 			p.runLine(&w, posix, in)
+		case i > 0 && words[i-1].Text == "--" && inModules(w.Text):
+			p.addStarted(w, in)
 		case tried < maxDepth && familyOf(w.Text) != nil:
 			tried++
 			if command := append([]Word{w.as(Program)}, words[i+1:]...); readCall(command) != nil {

@@ -21,6 +21,7 @@ const (
 	maxDepth     = 16        // of commands within commands
 	maxCluster   = 64        // flags that share a dash
 	maxUses      = 64        // packages; any more are suspects
+	maxStarted   = 256       // different programs
 	maxSuspects  = 4096
 	maxSpec      = 512 // bytes of a suspect
 	maxPath      = 4096
@@ -35,6 +36,12 @@ type Line struct {
 	// Main is the use that is the server, or nil: that of the last runner in a
 	// list, since the ones before it must end for it to start.
 	Main *Use
+	// Started and Archives hold what may reach a package without naming it to a
+	// runner. None of that is ever Main.
+	Started  []Started
+	Archives []pkgref.Package
+	// OffRegistry is set when npm or its like is given a repository, a URL or a path.
+	OffRegistry bool
 	// Doubt says why a package cannot be told, and is empty if all can.
 	Doubt string
 	// Downloads names the families of the runners that may fetch something. A
@@ -64,6 +71,12 @@ type Use struct {
 	// the way from the start folder to where the runner looks for one.
 	LocalFirst bool
 	Dir        string
+	// MayBeProgram is set for a bare name, which a runner first takes for a
+	// program of the project's.
+	MayBeProgram bool
+	// Rivalled is set when its call installs or starts another package that may
+	// as well be the server.
+	Rivalled bool
 
 	version   Word   // the text that a new version replaces, with any separator
 	separator string // what the runner takes before a version
@@ -144,6 +157,7 @@ type scope struct {
 	fallback  bool // it follows || or |, so it is the server only if no other is
 	guessed   bool // it was found among the arguments of a program that has no table
 	elsewhere bool // it runs in a container, away from the project's files
+	programs  programSource
 }
 
 // use adds a package or a repository.
@@ -176,6 +190,7 @@ func (p *parser) doubt(in scope, reason string) {
 // keep adds a command. The roles in a guessed one are not
 // sure, so its words stay the arguments of the command around it.
 func (p *parser) keep(in scope, family string, words []Word) {
+	p.noteStarted(words, family != "", in)
 	if in.guessed || len(words) == 0 {
 		return
 	}

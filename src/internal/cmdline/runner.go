@@ -34,12 +34,55 @@ func (p *parser) runRunner(c *call, in scope) {
 	if main < 0 && c.Operand == commandOperand {
 		main = p.promoteExtra(c, first, in)
 	}
-	if main >= 0 {
-		c.takeVersionFlag(&p.Uses[main])
-		p.offerServer(main, in)
-		in.inner = true
+	if in.programs = fromRunner; c.LocalFirst && len(named) == 0 {
+		in.programs = fromProject
 	}
+	if main < 0 {
+		p.runOperands(c, byOperand, in)
+		return
+	}
+	c.takeVersionFlag(&p.Uses[main])
+	if command := c.wrapped(p.Uses[main]); byOperand && command != nil {
+		c.words, in.programs = append(c.words, c.operands[0]), fromPath
+		if c.LocalFirst {
+			in.programs = fromProject
+		}
+		p.run(command, in)
+		return
+	}
+	p.offerServer(main, in)
+	in.inner = true
+	own := len(p.Uses)
 	p.runOperands(c, byOperand, in)
+	startsAnother := c.Ecosystem != pkgref.Image && slices.ContainsFunc(p.Uses[own:], func(u Use) bool { return !u.Package.Suspected })
+	p.Uses[main].Rivalled = startsAnother || !c.starts(p.Uses[main]) && len(named)-countScriptRunners(p.Uses[first:own]) > 1
+}
+
+func countScriptRunners(uses []Use) (n int) {
+	for _, use := range uses {
+		if text.Listed(scriptRunners, use.Package.Name) {
+			n++
+		}
+	}
+	return n
+}
+
+// wrapped returns the call's operands as a command if its package is itself a
+// wrapper or a runner, as in `npx dotenv-cli -- npx x` and `npx pnpm@9 dlx x`.
+// The server is then what that command starts.
+func (c *call) wrapped(use Use) []Word {
+	name := use.Package.Name
+	if bare := path.Base(name); name == "@"+bare+"/"+bare {
+		name = bare
+	}
+	if len(c.operands) < 2 || c.Ecosystem == pkgref.Image || c.has(c.ShellMode) || strings.Contains(name, "/") {
+		return nil
+	}
+	command := append([]Word{{Text: name, Arg: -1}}, c.operands[1:]...)
+	if readCall(command) == nil {
+		return nil
+	}
+	return command
 }
 
 func (p *parser) noteFetching(c *call) {
@@ -81,12 +124,6 @@ func (p *parser) runOperands(c *call, byOperand bool, in scope) {
 		p.runContainer(c, in)
 	default:
 		c.words = append(c.words, c.operands[0])
-		// The package may itself be a runner, as in `npx pnpm@9 dlx x`.
-		if name, _, _ := strings.Cut(c.operands[0].Text, "@"); familyOf(name) != nil && !pkgref.IsLocation(name) {
-			c.words = append(c.words, c.operands[1:]...)
-			p.search(append([]Word{c.operands[0].slice(0, len(name))}, c.operands[1:]...), in)
-			return
-		}
 		p.passOn(c, c.operands[1:], in)
 	}
 }
@@ -111,7 +148,13 @@ func (p *parser) runContainer(c *call, in scope) {
 // addPackage notes the package or repository that a word names.
 func (p *parser) addPackage(c *call, w *Word, byOperand bool, in scope) {
 	use, found := c.parseUse(*w)
+	if !found || use.Repository != nil {
+		p.noteLocation(c, *w, false)
+	}
 	if !found {
+		if inModules(w.Text) {
+			p.addStarted(*w, in)
+		}
 		if !c.namesOwnCode(w.Text) {
 			p.doubt(in, fmt.Sprintf("what %s is given in argument %d is not the name of one", c.title, w.Arg+1))
 			p.suspectAll(c, c.operands)
@@ -126,6 +169,7 @@ func (p *parser) addPackage(c *call, w *Word, byOperand bool, in scope) {
 	use.Indirect = in.guessed
 	use.RunsOwnCode = c.has(c.InstalledOnly) || use.Package.Ecosystem == pkgref.NPM && text.Listed(scriptRunners, use.Package.Name)
 	use.LocalFirst, use.Dir = c.LocalFirst && !in.elsewhere, p.dir
+	use.MayBeProgram = use.LocalFirst && byOperand && w.Text == path.Base(use.Package.Name)
 	p.use(use, in)
 }
 
@@ -147,6 +191,8 @@ func (p *parser) addExtras(c *call, w *Word, in scope) {
 		if use, found := c.parseUse(item); found {
 			use.Indirect, w.Role = use.Repository == nil || in.guessed, Package
 			p.use(use, in)
+		} else {
+			p.noteLocation(c, item, false)
 		}
 	}
 }

@@ -3,6 +3,8 @@ package cmdline
 import (
 	"slices"
 	"strings"
+
+	"capscout/src/internal/pkgref"
 )
 
 // What cannot be read is still searched for words that could be packages, so
@@ -23,6 +25,11 @@ func (p *parser) runDoubtful(c *call, in scope) {
 		p.search([]Word{*line}, in)
 	}
 	p.search(rest, in)
+	if c.ProjectPrograms {
+		for _, w := range rest[:min(len(rest), maxDepth)] {
+			p.addStarted(w, scope{programs: fromProject, guessed: true})
+		}
+	}
 	c.words = append(c.words, allAs(Argument, rest)...)
 	// A wrapper, or a runner of the project's own code, may have no package at all.
 	if len(p.Uses) > before || c.Ecosystem != "" && c.Operand == "" {
@@ -58,8 +65,10 @@ func (p *parser) runInstall(c *call) {
 
 func (p *parser) suspect(c *call, w Word) {
 	for _, item := range p.requirements(w) {
-		if use, found := c.parseUse(item); found {
+		if use, found := c.parseUse(item); found && use.Repository == nil {
 			p.addSuspect(use)
+		} else if found || pkgref.IsLocation(item.Text) {
+			p.noteLocation(c, item, true)
 		}
 	}
 }

@@ -63,6 +63,8 @@ type table struct {
 	LastPackageWins bool     `toml:"last_package_wins"`
 	PackageVariable string   `toml:"package_variable"`
 	LocalFirst      bool     `toml:"local_first"`
+	ProjectPrograms bool     `toml:"project_programs"`
+	BareInstalls    bool     `toml:"bare_installs"`
 	Language        language `toml:"language"`
 	WindowsQuoting  bool     `toml:"windows_quoting"`
 

@@ -24,10 +24,11 @@ func (a Audit) editable(server inventory.Server) bool {
 }
 
 // upgradable leaves out what upgrade refuses: an entry that the host rejects,
-// any package but the main one, and a line that would still run malware.
+// any package but a sure main one, and a line that would still run malware.
 func (a Audit) upgradable(server inventory.Server, pkg pkgref.Package) bool {
 	otherMalware := func(other catalog.Accused) bool { return len(other.Malicious) > 0 && !isMain(server, other.Package) }
-	return a.editable(server) && server.State != inventory.Invalid && isMain(server, pkg) && !slices.ContainsFunc(a.accused, otherMalware)
+	return a.editable(server) && server.State != inventory.Invalid && isMain(server, pkg) &&
+		server.Launch.Ambiguity(a.Machine) == "" && !slices.ContainsFunc(a.accused, otherMalware)
 }
 
 func (a Audit) acceptance(server inventory.Server) diag.Remedy {
@@ -73,6 +74,9 @@ func (a Audit) raise(server inventory.Server, pkg pkgref.Package, floor string) 
 
 // installation updates the project's own copy of a package, which is what runs.
 func (a Audit) installation(pkg pkgref.Package, version string) diag.Remedy {
+	if pkg.Copy.Global {
+		return diag.Remedy{Advice: "Install " + pkg.At(version).String() + " in its place, with the package manager that installed it."}
+	}
 	verbs := map[string]string{"npm": "install", "pnpm": "update", "yarn": "add", "bun": "add"}
 	command := diag.Line(pkg.Copy.Manager, verbs[pkg.Copy.Manager], pkg.At(version).String())
 	if order, ordered := pkg.At(pkg.Copy.Wanted).Compare(version); ordered && order >= 0 { // only node_modules is behind

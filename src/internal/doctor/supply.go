@@ -29,7 +29,11 @@ func (a Audit) whichCopy(pkg pkgref.Package) string {
 	if pkg.Copy == nil {
 		return ""
 	}
-	return "; that is the project's own copy, as " + a.Machine.Display(pkg.Copy.File) + " has it"
+	whose := "the project's own"
+	if pkg.Copy.Global {
+		whose = "the installed"
+	}
+	return "; that is " + whose + " copy, as " + a.Machine.Display(pkg.Copy.File) + " has it"
 }
 
 // vulnerable makes one finding of a package's advisories, as one step mends all.

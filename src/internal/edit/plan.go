@@ -15,6 +15,7 @@ import (
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/store"
+	"capscout/src/internal/text"
 )
 
 // Action is a kind of change.
@@ -111,6 +112,9 @@ func (e Editor) planChange(request Request) (Plan, error) {
 	plan.noteFurtherKeys(server.Launch)
 	switch request.Action {
 	case Upgrade:
+		if ambiguity := server.Launch.Ambiguity(e.Machine); ambiguity != "" {
+			return plan, diag.ProblemAt(file.File, server.Line, 0, "%s cannot be upgraded: %s", text.Quote(server.Name), ambiguity)
+		}
 		err = e.planUpgrade(&plan, file, server, request.To)
 	case Remove:
 		err = e.planRemove(&plan, file, server)

@@ -50,14 +50,26 @@ func (s Spec) Doubt() string { return s.line().Doubt }
 // something: bun, deno, docker, dotnet, go, npm, pipx, pnpm, podman, uv or yarn.
 func (s Spec) Downloads() []string { return slices.Clone(s.line().Downloads) }
 
-// Names reports whether the line names a package for which listed holds. Unlike
-// Packages, it reads no file.
-func (s Spec) Names(listed func(pkgref.Package) bool) bool {
-	return slices.ContainsFunc(s.line().Uses, func(use cmdline.Use) bool { return use.Repository == nil && listed(use.Package) })
+// OffRegistry reports whether npm or its like is given a repository, a URL or a path.
+func (s Spec) OffRegistry() bool { return s.line().OffRegistry }
+
+// MayRun reports whether the line may run a package for which listed holds.
+// Unlike Packages, it reads files only for a line that leads into node_modules,
+// or whose program has a listed name.
+func (s Spec) MayRun(m machine.Machine, listed func(pkgref.Package) bool) bool {
+	line := s.line()
+	return slices.ContainsFunc(line.Archives, listed) || slices.ContainsFunc(line.Uses, func(use cmdline.Use) bool {
+		other, found := s.otherPackage(m, use)
+		return use.Repository == nil && listed(use.Package) || found && listed(other)
+	}) || slices.ContainsFunc(line.Started, func(started cmdline.Started) bool {
+		return started.LocalFirst || strings.Contains(started.Dir+"/"+started.Path, "node_modules") ||
+			listed(pkgref.Package{Ecosystem: pkgref.NPM, Name: cmdline.ProgramName(started.Path)})
+	})
 }
 
 // Packages returns every package that the entry would run in m's start folder.
-// Where a runner prefers the project's own copy, it has that copy's version.
+// Where a runner prefers the project's own copy, it has that copy's version,
+// and so has the package that a started program belongs to.
 func (s Spec) Packages(m machine.Machine) []pkgref.Package {
 	var packages, suspects []pkgref.Package
 	type request struct {
@@ -79,7 +91,12 @@ func (s Spec) Packages(m machine.Machine) []pkgref.Package {
 			}
 		}
 	}
-	return append(packages, suspects...)
+	for _, started := range s.line().Started {
+		if pkg, found := s.installed(m, started); found {
+			packages = append(packages, pkg)
+		}
+	}
+	return slices.Concat(packages, s.line().Archives, suspects)
 }
 
 // inProject returns the project's copy of a package if that would be run, and
@@ -88,12 +105,10 @@ func (s Spec) inProject(m machine.Machine, use cmdline.Use) pkgref.Package {
 	if !use.LocalFirst || m.Dir == "" {
 		return use.Package
 	}
-	m.Dir = s.folder(m, s.definition().Dialect.withDefaults(s.definition().Cwd))
-	dirs := machine.Ancestors(s.folder(m, use.Dir))
-	if root := slices.Index(dirs, m.Project.Root); root >= 0 {
-		dirs = dirs[:root+1]
+	if other, found := s.otherPackage(m, use); found {
+		return other
 	}
-	pkg, _ := use.Package.InProject(dirs)
+	pkg, _ := use.Package.InProject(upToRoot(m)(s.workingFolder(m, use.Dir)))
 	return pkg
 }
 
@@ -122,6 +137,9 @@ func (s Spec) Unpinned(m machine.Machine, inProject bool) (packages []pkgref.Pac
 				repositories = append(repositories, *use.Repository)
 			}
 		case !use.Package.Pinned():
+			if _, isProgram := s.otherPackage(m, use); isProgram { // no version can follow a program's name
+				continue
+			}
 			if own := s.inProject(m, use).Copy; !inProject || own == nil || !own.Declared || own.Asked != "" {
 				packages = append(packages, use.Package)
 			}

@@ -6,8 +6,33 @@ import (
 	"strings"
 
 	"capscout/src/internal/cmdline"
+	"capscout/src/internal/machine"
 	"capscout/src/internal/pkgref"
 )
+
+// Ambiguity says why the main package may not be all of the server, so that to
+// change it could change the wrong word. It is empty when that is sure.
+func (s Spec) Ambiguity(m machine.Machine) string {
+	pkg, found := s.Package()
+	if !found {
+		return ""
+	}
+	line, mentions := s.line(), 0
+	for _, use := range line.Uses {
+		if use.Package.ID() == pkg.ID() {
+			mentions++
+		}
+	}
+	switch other, isProgram := s.otherPackage(m, *line.Main); {
+	case isProgram:
+		return pkg.Name + " is a program of the installed package " + other.Name + "; update that with the project's package manager"
+	case line.Main.Rivalled && !isBridge(pkg):
+		return "it runs several packages, and the line does not tell which is the server; edit the entry by hand"
+	case mentions > 1:
+		return "it names " + pkg.Name + " more than once; edit each place by hand"
+	}
+	return ""
+}
 
 // CanRepin reports whether the main package's version can be rewritten.
 func (s Spec) CanRepin() bool {

@@ -21,6 +21,7 @@ type Copy struct {
 	Declared  bool   // a package.json depends on it
 	Wanted    string // the version that is locked, or else declared
 	Installed bool
+	Global    bool // it is installed outside any project
 }
 
 // dependency is a package that the package.json in dir declares.

@@ -17,6 +17,12 @@ const (
 	unstoppable          // it has no such switch, or the line could undo it
 )
 
+// A line with one word of each list is taken to install something.
+const (
+	installers   = "npm pnpm pn yarn yarnpkg bun corepack uv pip pip3 pipx poetry pdm pipenv conda go cargo gem bundle composer dotnet brew apt apt-get apk"
+	installVerbs = "install i add ci clean-install it install-test create init update up upgrade sync restore fetch get download"
+)
+
 // downloads errs towards unstoppable, which only asks for the server's name.
 func downloads(entry launch.Definition) download {
 	calls := func(calls ...string) bool {
@@ -31,12 +37,16 @@ func downloads(entry launch.Definition) download {
 	direct := runsAny(program, "npx", "npm", "pnpx", "pnx", "pnpm", "pn", "uvx", "uv")
 	npm, uv := calls("npx", "pnpx", "pnx", "npm exec", "npm x", "pnpm dlx", "pn dlx"), calls("uvx", "uv run")
 	spec := sealed(entry)
-	_, fromRegistry := spec.Package()                                                                    // npm fetches a git source even when offline
-	hasNoSwitch := func(family string) bool { return !text.Listed("npm pnpm uv docker podman", family) } // a container must be named anyway
+	_, hasPackage := spec.Package()
+	escapes := func(family string) bool { // a container must be named anyway
+		return !text.Listed("docker podman", family) && (!direct || !text.Listed("npm pnpm uv", family))
+	}
+	installs := runsAny(entry, strings.Fields(installers)...) && runsAny(entry, strings.Fields(installVerbs)...)
 	switch {
-	case slices.ContainsFunc(spec.Downloads(), hasNoSwitch),
+	case slices.ContainsFunc(spec.Downloads(), escapes), installs && !npm && !uv,
+		spec.OffRegistry(), // npm fetches a git source even when offline
 		calls("bunx", "deno", "dnx", "pipx run", "go run", "nix run", "gem exec", "jbang", "pkgx"),
-		(npm || uv) && !direct, npm && !fromRegistry, direct && slices.ContainsFunc(entry.Args, undoesOffline):
+		(npm || uv) && !direct, npm && !hasPackage, direct && slices.ContainsFunc(entry.Args, undoesOffline):
 		return unstoppable
 	case direct:
 		return stoppable
