@@ -22,13 +22,15 @@ func (e Editor) planUpgrade(plan *Plan, file configFile, server inventory.Server
 	advisories := catalog.Advisories().For(pkg)
 	malicious := advisories.Malicious
 	successor, superseded := e.Catalog.Find(advisories.Successor())
-	switch {
+	switch ambiguity := server.Launch.Ambiguity(e.Machine); {
 	case server.State == inventory.Invalid:
 		return refuse("%s", server.Reason)
 	case !hasPackage && server.Launch.Doubt() != "":
 		return refuse("its package cannot be told, since %s; edit the entry by hand", server.Launch.Doubt())
 	case !hasPackage:
 		return refuse("it runs no package from a registry, so capscout has no version to pin; edit the entry by hand")
+	case ambiguity != "":
+		return refuse("%s", ambiguity)
 	case to == "" && superseded:
 		return e.planSuccession(plan, file, server, successor)
 	case to == "" && !inCatalog && len(malicious) > 0:

@@ -120,3 +120,19 @@ func TestEndsOfARange(t *testing.T) {
 		}
 	}
 }
+
+// Versions come from other people's files, and go to other people's parsers.
+func FuzzVersion(f *testing.F) {
+	for _, version := range []string{"0*0", "[0*0,1)", ">=0*0", "1.2.3-rc.1+b", "[1.0,2.0)", "~=1.2,!=1.3.*", "1!2.0.post1.dev2+l.1", "^1.x || >=2"} {
+		f.Add(version)
+	}
+	f.Fuzz(func(t *testing.T, version string) {
+		for _, ecosystem := range []Ecosystem{NPM, PyPI, NuGet, Go, Image} {
+			pkg := Package{Ecosystem: ecosystem, Version: version}
+			pkg.Compare("1.0.0")
+			if highest, known := pkg.Highest(); known && !pkg.Exact() && !pkg.Allows(highest) {
+				t.Errorf("%s %q does not allow its own highest release, %s", ecosystem, version, highest)
+			}
+		}
+	})
+}

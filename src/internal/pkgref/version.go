@@ -13,9 +13,12 @@ import (
 func (e Ecosystem) Compare(a, b string) (order int, ordered bool) {
 	switch e {
 	case PyPI, NuGet:
+		if strings.Contains(a+b, "*") { // that makes a range, and 0*0 would make the parser panic
+			return 0, false
+		}
 		x, errX := e.system().Parse(a)
 		y, errY := e.system().Parse(b)
-		if errX != nil || errY != nil || strings.Contains(a+b, "*") {
+		if errX != nil || errY != nil {
 			return 0, false
 		}
 		return x.Compare(y), true
