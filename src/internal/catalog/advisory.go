@@ -58,15 +58,16 @@ func parseAdvisories(content string) AdvisoryList {
 // Advisories returns every advisory.
 func Advisories() AdvisoryList { return wholeList() }
 
-// Malware returns an accusation for each malicious package that an entry would
-// run. It parses no list for a line that only names packages that are not on it.
-func Malware(m machine.Machine, spec launch.Spec) (accusations []string) {
-	mentioned := func(pkg pkgref.Package) bool {
+// MayBeMalware is the session hook's quick test before Malware. It parses no list
+// and searches no PATH, so it passes a global command named unlike its package.
+func MayBeMalware(m machine.Machine, spec launch.Spec) bool {
+	return spec.MayRun(m, func(pkg pkgref.Package) bool {
 		return slices.ContainsFunc(pkg.IDs(), func(id string) bool { return strings.Contains(maliciousTOML, `"`+id+`"`) })
-	}
-	if !spec.MayRun(m, mentioned) {
-		return nil
-	}
+	})
+}
+
+// Malware returns an accusation for each malicious package that an entry would run.
+func Malware(m machine.Machine, spec launch.Spec) (accusations []string) {
 	for _, accused := range maliciousList().Against(spec.Packages(m)) {
 		for _, advisory := range accused.Malicious {
 			accusations = append(accusations, advisory.Accusation(accused.Package, "malicious"))

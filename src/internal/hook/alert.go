@@ -18,7 +18,11 @@ func (c *call) alerts(inv inventory.Inventory) (notice string, malicious []strin
 	consents, _ := c.Consents() // doctor reports a damaged record
 	var drifted []string
 	for _, server := range inv.UsableServers() {
-		if accusations := catalog.Malware(c.Machine, server.Launch); len(accusations) > 0 {
+		var accusations []string
+		if catalog.MayBeMalware(c.Machine, server.Launch) {
+			accusations = catalog.Malware(c.Machine, server.Launch)
+		}
+		if len(accusations) > 0 {
 			if malicious = append(malicious, server.Name); len(malicious) == 1 {
 				notice = fmt.Sprintf("MCP server %s: %s. ", text.Quote(server.Name), text.Cut(accusations[0], maxAccusation))
 			}
