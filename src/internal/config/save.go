@@ -35,6 +35,7 @@ func (f File) Save(capability string, roles []string, choice Choice) error {
 	})
 }
 
+// holdsChoices tells a file for choices from any other JSON, such as package.json.
 func (f File) holdsChoices(root source.Node, capability string) bool {
 	// Other programs have a key of this name too, but no via under it.
 	choices := root.Get(choicesKey)

@@ -41,6 +41,8 @@ func (s Spec) CommandIsLine() bool {
 	return strings.Contains(command, " -") || strings.Contains(command, " ") && !s.CommandIsPath()
 }
 
+// CanStart reports whether a stdio entry's program is there, on the PATH that
+// the server would be given.
 func (s Spec) CanStart(m machine.Machine) bool {
 	d := s.Expand(m)
 	return d.place(m).HasTool(d.Command)
