@@ -58,7 +58,7 @@ func Host(url string) string {
 const (
 	// idDomains put a public id where others put a token.
 	idDomains = "amazonaws.com on.aws cloudflare.com cloudflarestorage.com es.io found.io sentry.io notion.so notion.site " +
-		"github.com githubusercontent.com pythonhosted.org"
+		"github.com githubusercontent.com"
 	// idSegments say that the next segment of a path is an id.
 	idSegments = "account zone tenant org organization workspace project database page document d file folder id commit blob tree raw gist md5"
 )
