@@ -87,7 +87,9 @@ func TestTheHandOffLinesAddExactlyTheCatalogsEntries(t *testing.T) {
 	w.Capscout("choose", "email-send", "add-mcp:resend")
 	w.Capscout("choose", "contact-discovery", "add-mcp:hunter")
 	for _, command := range gjson.Get(w.Capscout("resolve", "--json"), "steps.#.command").Array() {
-		w.Must("sh", "-c", command.Str)
+		// With no terminal to ask in, consent is the digest of the line's dry run.
+		digest := gjson.Get(w.Must("sh", "-c", command.Str+" --dry-run --json"), "digest").Str
+		w.Must("sh", "-c", command.Str+" --approve "+digest)
 	}
 	added := gjson.Get(w.Read("~/.claude.json"), "mcpServers|@ugly").Raw
 	Contains(t, "the user's servers", added,
