@@ -55,6 +55,11 @@ type Command struct {
 	Family string // empty for a program that has no table
 }
 
+// Call returns the command's words without its assignments.
+func (c Command) Call() []Word {
+	return slices.DeleteFunc(slices.Clone(c.Words), func(w Word) bool { return w.Role == Assignment })
+}
+
 // Use is one package or repository that a line asks for.
 type Use struct {
 	Package    pkgref.Package     // empty for a repository

@@ -75,6 +75,10 @@ func (t Toolset) Names() []string {
 	return names
 }
 
+// Seen reports that the list is what the model was shown, and not a probe's or a
+// remembered one.
+func (t Toolset) Seen() bool { return t.Origin == FromSession || t.Origin == FromNames }
+
 // Reachable reports that nothing saw the server fail or ask for sign-in.
 func (t Toolset) Reachable() bool { return t.Connection != Failed && t.Connection != NeedsSignIn }
 

@@ -71,7 +71,7 @@ func (s Spec) MissingTarget(m machine.Machine) string {
 	if slices.ContainsFunc(commands[:last], func(c cmdline.Command) bool { return !isPlainWrapper(c) }) || slices.ContainsFunc(commands[last].Words, movesSearch) {
 		return ""
 	}
-	words := slices.DeleteFunc(slices.Clone(commands[last].Words), func(w cmdline.Word) bool { return w.Role == cmdline.Assignment })
+	words := commands[last].Call()
 	isLiteral := func(w cmdline.Word) bool { return text.ConsistsOf(w.Text, "/._-@") && w.Text[0] != '-' }
 	switch {
 	case len(words) == 0 || words[0].Role != cmdline.Program:

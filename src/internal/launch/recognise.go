@@ -28,7 +28,7 @@ func (s Spec) Mentions(word string) bool {
 func (s Spec) Runs(call string) bool {
 	program, following, _ := strings.Cut(call, " ")
 	return slices.ContainsFunc(s.line().Commands, func(command cmdline.Command) bool {
-		words := slices.DeleteFunc(slices.Clone(command.Words), func(w cmdline.Word) bool { return w.Role == cmdline.Assignment })
+		words := command.Call()
 		start := slices.IndexFunc(words[:min(len(words), 2)], func(w cmdline.Word) bool { return cmdline.ProgramName(w.Text) == program })
 		lacks := func(wanted string) bool {
 			return !slices.ContainsFunc(words[start+1:], func(w cmdline.Word) bool { return w.Text == wanted })

@@ -52,8 +52,7 @@ func (c *Checker) fault(server inventory.Server) diag.Fault {
 }
 
 func isLive(set inventory.Toolset) bool {
-	seen := set.Origin == inventory.FromSession || set.Origin == inventory.FromNames
-	return seen && set.Reachable()
+	return set.Seen() && set.Reachable()
 }
 
 func isConnector(name string) bool {

@@ -94,7 +94,7 @@ func (p *Page) toolsInFull(set inventory.Toolset) {
 // nextToolSource names the best source that is still untried, if one is needed.
 func (p *Page) nextToolSource(view ToolsView) {
 	live := view.Given || slices.ContainsFunc(view.Sets, func(set inventory.Toolset) bool {
-		return set.Origin == inventory.FromSession || set.Origin == inventory.FromNames
+		return set.Seen()
 	})
 	var remedies []string
 	for _, set := range view.Sets {

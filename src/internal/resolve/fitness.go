@@ -46,7 +46,7 @@ func (f *Fitness) OfToolset(set inventory.Toolset) diag.Fault {
 	fault, known := f.faults[set.Alias]
 	if server, configured := f.entries()[set.Alias]; configured && !known {
 		fault = f.Of(server, set.Connection == inventory.Connected && set.Origin == inventory.FromSession)
-		if seen := set.Origin == inventory.FromSession || set.Origin == inventory.FromNames; !fault.Found() && set.Known() && !seen && server.AwaitsApproval && !server.Starts() {
+		if !fault.Found() && set.Known() && !set.Seen() && server.AwaitsApproval && !server.Starts() {
 			fault = diag.Fault{Cause: "awaits approval", Advice: "restart " + f.host.Title + " here, and approve it when it asks"}
 		}
 		f.faults[set.Alias] = fault
@@ -61,11 +61,11 @@ func (f *Fitness) Of(server inventory.Server, running bool) diag.Fault {
 	if fault := f.Malware(server); fault.Found() {
 		return fault
 	}
-	if server.Transport == launch.Stdio && !running && !server.Launch.CanStart(f.machine) {
-		program := cmp.Or(text.Name(server.Program), "its program")
-		return diag.Fault{Cause: "cannot start, as its command (" + program + ") does not exist here", Advice: "install its program, or correct its command"}
-	}
 	if server.Transport == launch.Stdio && !running {
+		if !server.Launch.CanStart(f.machine) {
+			program := cmp.Or(text.Name(server.Program), "its program")
+			return diag.Fault{Cause: "cannot start, as its command (" + program + ") does not exist here", Advice: "install its program, or correct its command"}
+		}
 		if target := server.Launch.MissingTarget(f.machine); target != "" {
 			return diag.Fault{Cause: "cannot start, as the " + target + " that its command runs does not exist here", Advice: "install or build it, or correct the entry"}
 		}

@@ -60,7 +60,7 @@ func (k *Knowledge) Remember() error {
 func (k *Knowledge) remember(server inventory.Server) error {
 	record := k.load(server)
 	set, probed := k.toolset(server, k.recalled(server, record)), k.probed[server.Name]
-	shown := set.Origin == inventory.FromSession || set.Origin == inventory.FromNames
+	shown := set.Seen()
 	latest := k.latestOutcome(server, shown)
 	switch {
 	case probed.Origin != "":

@@ -14,7 +14,7 @@ import (
 func (w *Workspace) Inventory() inventory.Inventory {
 	go w.Loadout()
 	m := w.Machine
-	names, problems := catalog.CLITools(w.Data.Path("capabilities.toml"))
+	names, problems := catalog.CLITools(w.Data.Path(catalog.CapabilitiesFile))
 	tools := make(map[string]bool, len(names))
 	for _, name := range names {
 		path, found := m.LookPath(name)
