@@ -7,6 +7,7 @@ import (
 
 type doctorCmd struct {
 	hostFlag
+	onlineFlag
 	Project bool `effects:"none" help:"Check only the project's files, and skip the rules about this machine. For CI and pre-commit."`
 }
 
@@ -17,7 +18,10 @@ func (doctorCmd) Help() string {
 func (c doctorCmd) Run(a *app) error {
 	audit, problems := a.Audit(c.Project)
 	a.warn(problems...)
+	service, done := c.lookup(a)
+	audit.Lookup = service
 	result := audit.Run()
+	done()
 	if err := a.emit(result, func(page *report.Page) { page.Doctor(result) }); err != nil {
 		return err
 	}

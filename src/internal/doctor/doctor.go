@@ -10,6 +10,7 @@ import (
 	"capscout/src/internal/diag"
 	"capscout/src/internal/host"
 	"capscout/src/internal/inventory"
+	"capscout/src/internal/lookup"
 	"capscout/src/internal/machine"
 )
 
@@ -58,12 +59,14 @@ type Audit struct {
 	Catalog    catalog.Servers
 	Advisories catalog.AdvisoryList
 	Consents   consent.Record
+	Lookup     lookup.Service
 	// Reach completes an edit's command so that it finds an entry, if any can.
 	Reach func(diag.Command, inventory.Server) (diag.Command, bool)
 	// ProjectOnly keeps to the project's files, and skips the rules about this
 	// machine's PATH, variables and approvals.
 	ProjectOnly bool
 
+	online    onlineFacts
 	originals map[string]inventory.Server // the first server that does each job
 	accused   []catalog.Accused           // the packages with advisories in the entry being checked
 }
@@ -72,12 +75,10 @@ type Audit struct {
 func (a Audit) Run() Report {
 	servers := slices.DeleteFunc(slices.Clone(a.Loadout.Servers), func(s inventory.Server) bool { return a.ProjectOnly && !a.inProject(s) })
 	a.originals = a.findOriginals(servers)
+	a.lookUp(servers)
 	findings := append(a.unreadableConfig(), a.secretsInFiles(servers)...)
 	for _, server := range servers {
-		a.accused = a.Advisories.Against(server.Launch.Packages(a.Machine))
-		for _, r := range rules {
-			findings = append(findings, a.apply(r, server)...)
-		}
+		findings = append(findings, a.check(server)...)
 	}
 	slices.SortStableFunc(findings, func(x, y Finding) int {
 		return cmp.Or(y.rank()-x.rank(), cmp.Compare(x.Source, y.Source), x.Line-y.Line)

@@ -40,6 +40,8 @@ var rules = []rule{
 	{"not-loaded", Warning, anyEntry, Audit.notLoaded, Audit.removal},
 	{"drift", Error, readEntries, Audit.drift, Audit.acceptance},
 	{"vulnerable", Error, readEntries, Audit.vulnerable, Audit.upgrade},
+	{"unknown-package", Error, readEntries, Audit.unknownPackage, Audit.removal},
+	{"not-checked", Warning, readEntries, Audit.notChecked, nil},
 	{"deprecated", Warning, readEntries, Audit.deprecated, nil},
 	{"unpinned", Warning, readEntries, Audit.unpinned, Audit.upgrade},
 	{"unclear-package", Warning, readEntries, Audit.unclearPackage, nil},
@@ -62,6 +64,15 @@ func found(cause string, args ...any) hit { return hit{cause: fmt.Sprintf(cause,
 func (h hit) advise(advice string) hit {
 	h.remedy = diag.Remedy{Advice: advice}
 	return h
+}
+
+// check applies every rule to one entry.
+func (a Audit) check(server inventory.Server) (findings []Finding) {
+	a.accused = a.accusedIn(server)
+	for _, r := range rules {
+		findings = append(findings, a.apply(r, server)...)
+	}
+	return findings
 }
 
 func (a Audit) apply(r rule, server inventory.Server) (findings []Finding) {

@@ -6,6 +6,7 @@ import (
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
+	"capscout/src/internal/splice"
 )
 
 // A Writer says where a host's entries live and how they are spelled. It writes
@@ -17,8 +18,13 @@ type Writer interface {
 	// Parse reads a file's bytes with the reader's own parser. Each server is
 	// Active or Invalid. An error means that the host rejects the whole file.
 	Parse(Location, []byte) ([]inventory.Server, error)
-	// Encode returns the value to store for an entry. It fails on anything that
-	// this host cannot say, so that nothing is dropped.
+	// Import puts an entry that is in Claude Code's spelling into this host's, so
+	// that it works the same. It fails on anything that this host cannot say.
+	Import(launch.Spec) (launch.Spec, error)
+	// Export is the reverse, for an entry from Parse.
+	Export(launch.Spec) (launch.Spec, error)
+	// Encode returns the value to store for an entry in this host's spelling. It
+	// fails rather than drop a part.
 	Encode(launch.Definition) (any, error)
 	// Field returns the keys that lead from an entry to one of its values.
 	Field(launch.Site) []string
@@ -29,6 +35,7 @@ type Location struct {
 	Scope  inventory.Scope
 	File   string
 	Keys   []string
+	Syntax splice.Syntax
 	ForNew bool   // new entries of this scope go here
 	Lock   string // the folder that the host makes while it writes the file, if any
 }

@@ -29,7 +29,8 @@ const (
 )
 
 // Definition is an entry as its file states it. A host's reader fills one in
-// and seals it with New; only the probe gets one back, from ExpandBy.
+// and seals it with New. It comes back out only to be started, from ExpandBy, or
+// to be written, from Unseal.
 type Definition struct {
 	Transport Transport
 	Command   string
@@ -61,6 +62,10 @@ type Spec struct {
 func New(definition Definition) Spec {
 	return Spec{func() *Definition { return &definition }, sync.OnceValue(definition.parse)}
 }
+
+// Unseal returns a copy of the definition. It may hold secrets, so it is for
+// writing the entry, and for nothing else.
+func (s Spec) Unseal() Definition { return s.definition().Rewrite(strings.Clone) }
 
 func (s Spec) definition() *Definition {
 	if s.open == nil {

@@ -34,6 +34,12 @@ func Set(document []byte, value any, path ...string) ([]byte, error) {
 		rendered, err := doc.render(value, doc.indentAt(parent.StartOffset), doc.multiline)
 		return doc.splice(parent.StartOffset, parent.EndOffset, rendered), err
 	}
+	if _, isRaw := value.(Raw); isRaw && depth+1 < len(path) { // the objects on the way come first
+		if document, err = Set(document, struct{}{}, path[:len(path)-1]...); err != nil {
+			return nil, err
+		}
+		return Set(document, value, path...)
+	}
 	for _, key := range slices.Backward(path[depth+1:]) {
 		value = map[string]any{key: value}
 	}
@@ -178,6 +184,9 @@ func (d *document) insert(parent hujson.Value, key string, value any) ([]byte, e
 
 // render writes value as it should stand on a line that starts with indent.
 func (d *document) render(value any, indent string, multiline bool) (string, error) {
+	if raw, isRaw := value.(Raw); isRaw {
+		return string(raw), nil
+	}
 	level := d.indent
 	if !multiline {
 		indent, level = "", ""

@@ -1,9 +1,12 @@
 package claude
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"capscout/src/internal/catalog"
@@ -12,6 +15,8 @@ import (
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/source"
+	"capscout/src/internal/splice"
+	"capscout/src/internal/text"
 )
 
 type writer struct{}
@@ -51,16 +56,35 @@ func (writer) Parse(at host.Location, raw []byte) ([]inventory.Server, error) {
 	return r.entries(r.Place(at.Scope, at.File), entries, nil), err
 }
 
-// Encode returns a catalog.Entry, since the catalog spells entries as Claude Code does.
+// Import has nothing to translate. Claude Code would pass over a working folder.
+func (writer) Import(spec launch.Spec) (launch.Spec, error) {
+	if spec.Unseal().Cwd != "" {
+		return spec, errors.New(title + " cannot give a server a working folder (cwd); take that out, and use absolute paths")
+	}
+	return spec, nil
+}
+
+func (writer) Export(spec launch.Spec) (launch.Spec, error) { return spec, nil }
+
+// Encode builds on catalog.Entry, since the catalog spells entries as Claude Code does.
 func (writer) Encode(d launch.Definition) (any, error) {
-	if d.Dialect != launch.Braced || d.Cwd != "" || len(d.Bindings)+len(d.Extra) > 0 {
-		return nil, errors.New("the entry has a working folder, further keys or another host's placeholders, which " + title + " would not take as they are")
+	if d.Dialect != launch.Braced || d.Cwd != "" || len(d.Bindings) > 0 {
+		return nil, errors.New("the entry has a working folder or another host's placeholders, which " + title + " would not take as they are")
 	}
 	entry := catalog.Entry{URL: d.URL, Headers: d.Headers, Command: d.Command, Args: d.Args, Env: d.Env}
 	if d.Transport != launch.Stdio {
 		entry.Type = string(d.Transport)
 	}
-	return entry, nil
+	if len(d.Extra) == 0 {
+		return entry, nil
+	}
+	object, err := text.JSON(entry, "", "")
+	for _, key := range slices.Sorted(maps.Keys(d.Extra)) {
+		if err == nil {
+			object, err = splice.Set(object, splice.Raw(d.Extra[key]), key)
+		}
+	}
+	return json.RawMessage(object), err
 }
 
 func (writer) Field(site launch.Site) []string {

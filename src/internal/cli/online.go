@@ -1,0 +1,13 @@
+package cli
+
+import "capscout/src/internal/lookup"
+
+// onlineFlag is embedded in the commands that can ask a registry.
+type onlineFlag struct {
+	Online bool `effects:"online" help:"Ask the package registries, OSV and the MCP registry."`
+}
+
+// lookup returns the service, and a function to call before anything is printed.
+func (f onlineFlag) lookup(a *app) (service lookup.Service, done func()) {
+	return a.Lookup(f.Online), func() {}
+}
