@@ -13,11 +13,16 @@ import (
 type Drift struct {
 	Approval Approval // the latest
 	File     string   // what changed: the entry's file, or its companion
+	// Stale says how a project's entry has parted from its private copy, which
+	// goes on running. It is empty for any other drift.
+	Stale string
+	// Orphaned is set when the user or the project no longer wants that entry.
+	Orphaned bool
 }
 
 // Latest returns the last yes to a server's entry.
 func (r *Record) Latest(server inventory.Server) (Approval, bool) {
-	approvals := r.approvals(server.Item)
+	approvals := r.Approvals(server.Item)
 	if len(approvals) == 0 {
 		return Approval{}, false
 	}
@@ -27,7 +32,11 @@ func (r *Record) Latest(server inventory.Server) (Approval, bool) {
 // Drift compares a server with what was approved. One that never went through
 // capscout has nothing to drift from, and one that is invalid cannot run.
 func (r *Record) Drift(server inventory.Server) (Drift, bool) {
-	approvals := r.approvals(server.Item)
+	if drift, stale := r.staleCopy(server); stale {
+		return drift, true
+	}
+	server = server.Written()
+	approvals := r.Approvals(server.Item)
 	if len(approvals) == 0 || server.State == inventory.Invalid {
 		return Drift{}, false
 	}
@@ -36,7 +45,7 @@ func (r *Record) Drift(server inventory.Server) (Drift, bool) {
 	drift := Drift{Approval: approvals[len(approvals)-1], File: server.Source}
 	for _, approval := range approvals {
 		// The fingerprint of an invalid entry leaves out what makes it so.
-		if approval.Fingerprint != fingerprint || written.State == inventory.Invalid {
+		if _, _, filledIn := approval.Values(written.Launch); approval.Fingerprint != fingerprint && !filledIn || written.State == inventory.Invalid {
 			continue
 		}
 		path, hash := CompanionState(server.Source, approval.Companion)

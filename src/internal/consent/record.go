@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"capscout/src/internal/inventory"
+	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/store"
 )
@@ -18,8 +19,9 @@ type Record struct {
 	repository, user answers
 	root             string // of this checkout
 
-	// AsWritten returns a server as the host that owns its file reads it. Two
-	// hosts read one entry differently, and consent knows one fingerprint.
+	// AsWritten returns a server as the host that owns its file reads it, and as
+	// Invalid if it is not there. Two hosts read one entry differently, and consent
+	// knows one fingerprint.
 	AsWritten func(inventory.Server) inventory.Server
 }
 
@@ -42,6 +44,12 @@ type Approval struct {
 	Companion   string          `json:"companion,omitempty"` // relative to File's folder
 	ContentHash string          `json:"companion_hash,omitempty"`
 	At          time.Time       `json:"at"`
+
+	// Fillings say where the values lie that capscout put into a private entry, and
+	// Template is that entry's fingerprint without them.
+	Fillings []launch.Filling `json:"fillings,omitempty"`
+	Template string           `json:"template,omitempty"`
+	CopyOf   *Original        `json:"copy_of,omitempty"`
 }
 
 // Refusal is a "never" to a catalog server. It outlasts a change of pin.
@@ -65,42 +73,50 @@ func Load(m machine.Machine, data store.Folder) (Record, error) {
 	return r, err
 }
 
-// change alters one scope's stored answers under the lock.
+// Reloaded returns the answers as they are now. Those that cannot be read count as none.
+func (r *Record) Reloaded(m machine.Machine, data store.Folder) Record {
+	fresh, _ := Load(m, data)
+	fresh.AsWritten = r.AsWritten
+	return fresh
+}
+
+// change alters one scope's stored answers. The caller holds the data folder's lock.
 func change(m machine.Machine, data store.Folder, scope inventory.Scope, alter func(*answers)) error {
 	var stored answers
-	return data.Modify(answersPath(m, data, scope), &stored, func() error {
+	return data.ModifyLocked(answersPath(m, data, scope), &stored, func() error {
 		alter(&stored)
 		stored.Approvals, stored.Refusals = inventory.OrEmpty(stored.Approvals), inventory.OrEmpty(stored.Refusals)
 		return nil
 	})
 }
 
-// Approve notes a yes to an entry, which also lifts a "never".
-func Approve(m machine.Machine, data store.Folder, entry inventory.Item, approval Approval) error {
-	approval.Server, approval.At = entry.Name, m.Timestamp()
-	approval.File, approval.Scope = place(m.Project.Root, entry)
+// Keep makes these the approvals of an entry, in place of any others. A yes also
+// lifts a "never". The caller holds the data folder's lock.
+func Keep(m machine.Machine, data store.Folder, entry inventory.Item, approvals []Approval) error {
 	return change(m, data, entry.Scope, func(a *answers) {
-		a.unrefuse(entry.Name)
-		a.Approvals = append(slices.DeleteFunc(a.Approvals, func(earlier Approval) bool { return earlier.Digest == approval.Digest }), approval)
+		a.Approvals = slices.DeleteFunc(a.Approvals, concerns(m.Project.Root, entry))
+		for _, approval := range approvals {
+			approval.Server = entry.Name
+			approval.File, approval.Scope = place(m.Project.Root, entry)
+			a.unrefuse(entry.Name)
+			a.Approvals = append(a.Approvals, approval)
+		}
 	})
-}
-
-// Forget drops the approvals of an entry that was removed.
-func Forget(m machine.Machine, data store.Folder, entry inventory.Item) error {
-	return change(m, data, entry.Scope, func(a *answers) { a.Approvals = slices.DeleteFunc(a.Approvals, concerns(m.Project.Root, entry)) })
 }
 
 // Refuse notes a "never" to a catalog server.
 func Refuse(m machine.Machine, data store.Folder, server, digest string) error {
-	return change(m, data, inventory.Project, func(a *answers) {
-		a.unrefuse(server)
-		a.Refusals = append(a.Refusals, Refusal{Server: server, Digest: digest, At: m.Timestamp()})
+	return data.Locked(func() error {
+		return change(m, data, inventory.Project, func(a *answers) {
+			a.unrefuse(server)
+			a.Refusals = append(a.Refusals, Refusal{Server: server, Digest: digest, At: m.Timestamp()})
+		})
 	})
 }
 
 // Unrefuse lifts a "never".
 func Unrefuse(m machine.Machine, data store.Folder, server string) error {
-	return change(m, data, inventory.Project, func(a *answers) { a.unrefuse(server) })
+	return data.Locked(func() error { return change(m, data, inventory.Project, func(a *answers) { a.unrefuse(server) }) })
 }
 
 func (a *answers) unrefuse(server string) {
@@ -115,8 +131,8 @@ func (r *Record) Refused() (ids []string) {
 	return ids
 }
 
-// approvals returns each yes to an entry, the oldest first.
-func (r *Record) approvals(entry inventory.Item) []Approval {
+// Approvals returns each yes to an entry, the oldest first.
+func (r *Record) Approvals(entry inventory.Item) []Approval {
 	isAbout := concerns(r.root, entry)
 	return slices.DeleteFunc(slices.Concat(r.repository.Approvals, r.user.Approvals), func(approval Approval) bool { return !isAbout(approval) })
 }

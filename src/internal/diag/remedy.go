@@ -61,8 +61,9 @@ type Command struct {
 	Args    []string // our own words
 	Names   []string // operands from config files, which must not pass for flags
 	Flags   []string
-	Host    string // the host that it is about, when that is not the caller's
-	Folder  string // the folder that it acts on, when the caller is elsewhere
+	Tail    []string // another program's line, which follows --
+	Host    string   // the host that it is about, when that is not the caller's
+	Folder  string   // the folder that it acts on, when the caller is elsewhere
 
 	caller Caller   // empty for another program's command
 	slash  []string // what stands for Program and Args in a session
@@ -143,7 +144,9 @@ func (c Command) spell() (line string, typable bool) {
 	}
 	words := slices.Concat(head, c.Names, flags)
 	if slices.ContainsFunc(c.Names, func(name string) bool { return strings.HasPrefix(name, "-") }) {
-		words = slices.Concat(head, flags, []string{"--"}, c.Names)
+		words = slices.Concat(head, flags, []string{"--"}, c.Names, c.Tail)
+	} else if len(c.Tail) > 0 {
+		words = slices.Concat(words, []string{"--"}, c.Tail)
 	}
 	line, typable = text.Shell(words...)
 	return prefix + line, typable && text.Typable(c.Folder) && !c.hasOddName()

@@ -38,6 +38,8 @@ type Host struct {
 	// ProjectVariables returns what the config in a project's folder puts into the
 	// environment of the host's shell and hooks.
 	ProjectVariables func(dir string) Settings
+	// Blocks says why the host's policy would keep a server from running, if it would.
+	Blocks func(machine.Machine, inventory.Server) diag.Fault
 	// Offers maps each plugin's name to a known marketplace that offers it.
 	Offers func(machine.Machine) map[string]string
 }

@@ -70,6 +70,28 @@ type Server struct {
 
 	AwaitsApproval bool `json:"-"` // it is pending by itself, and not with its plugin or folder
 	Unasked        bool `json:"-"` // the host starts it without that approval, having nobody to ask
+	// Unapproved and Declined give the user's answer in the host, whatever the State.
+	Unapproved bool `json:"-"`
+	Declined   bool `json:"-"`
+
+	// Pair is set for a project's entry that runs as a private copy. The State and
+	// the Launch are then the copy's.
+	Pair *Pair `json:"private_copy,omitempty"`
+}
+
+// Pair is a project's entry and its private copy, which has the values filled in.
+type Pair struct {
+	Source string `json:"source"` // the copy's file
+	Shared Server `json:"-"`
+	Copy   Server `json:"-"`
+}
+
+// Written returns the server with the entry that its Source holds.
+func (s Server) Written() Server {
+	if s.Pair != nil {
+		s.Launch, s.Summary = s.Pair.Shared.Launch, s.Pair.Shared.Summary
+	}
+	return s
 }
 
 // Inheritance is what the user's own files change in the variables that a server

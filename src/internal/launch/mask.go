@@ -23,6 +23,7 @@ func (s Spec) Masked(public ...string) Definition {
 		return d.Dialect.maskValue(value)
 	}
 	masked := Definition{Transport: d.Transport, Env: maskMap(d.Env, shown), Headers: maskMap(d.Headers, shown), Extra: maskMap(d.Extra, d.maskExtra)}
+	masked.Dialect, masked.Bindings = d.Dialect, d.Bindings
 	if d.Transport != Stdio {
 		if masked.URL = shown("", d.URL); masked.URL == mask {
 			masked.URL = maskURL(s.address())
@@ -30,6 +31,12 @@ func (s Spec) Masked(public ...string) Definition {
 		return masked
 	}
 	masked.Command, masked.Args = d.maskCommand(), s.maskArgs(public)
+	if slices.Contains(public, d.Command) {
+		masked.Command = d.Command
+	}
+	if d.Cwd != "" {
+		masked.Cwd = shown("", d.Cwd)
+	}
 	return masked
 }
 

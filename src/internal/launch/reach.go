@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"net/netip"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -77,8 +76,7 @@ func (s Spec) MissingTarget(m machine.Machine) string {
 	case len(words) == 0 || words[0].Role != cmdline.Program:
 	case last > 0 && isLiteral(words[0]) && !text.Listed(shellWords, words[0].Text) && !m.HasTool(words[0].Text):
 		return "program"
-	case len(words) > 1 && isLiteral(words[1]) && text.Listed(interpreters, strings.TrimRight(cmdline.ProgramName(words[0].Text), "0123456789.")) &&
-		text.Listed(scriptEndings, filepath.Ext(words[1].Text)):
+	case len(words) > 1 && isLiteral(words[1]) && isInterpreter(words[0].Text) && isScript(words[1].Text):
 		if _, err := os.Stat(m.Abs(words[1].Text)); diag.Absent(err) {
 			return "script"
 		}
@@ -86,12 +84,8 @@ func (s Spec) MissingTarget(m machine.Machine) string {
 	return ""
 }
 
-const (
-	interpreters  = "node python ruby php"
-	scriptEndings = ".js .mjs .cjs .ts .py .rb .php"
-	// shellWords are commands that a shell runs without looking on PATH.
-	shellWords = ". source eval exec command cd echo printf exit true false test read set export unset trap wait"
-)
+// shellWords are commands that a shell runs without looking on PATH.
+const shellWords = ". source eval exec command cd echo printf exit true false test read set export unset trap wait"
 
 func isPlainWrapper(c cmdline.Command) bool {
 	return !slices.ContainsFunc(c.Words, func(w cmdline.Word) bool {

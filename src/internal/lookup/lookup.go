@@ -15,6 +15,9 @@ import (
 // ErrOffline means that the answer takes --online, since none is kept.
 var ErrOffline = errors.New("it has not been looked up")
 
+// ErrMalware is wrapped by the error about a package that is malware.
+var ErrMalware = errors.New("malware")
+
 // Service answers questions about packages and listings.
 type Service struct {
 	Machine machine.Machine

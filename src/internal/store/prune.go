@@ -16,13 +16,15 @@ import (
 const (
 	month = 30 * 24 * time.Hour
 	year  = 365 * 24 * time.Hour
+	// HistoryLifetime is how long a change can be undone, and a value that it took out is kept.
+	HistoryLifetime = month
 )
 
-// Prune clears away sessions that ended a month ago, the inventories of folders
+// Prune clears away sessions and changes of over a month ago, the inventories of folders
 // that are gone, and tool lists that nothing has used for a year. Choices and
 // consents stay. What cannot be removed waits for the next time.
 func (f Folder) Prune(now time.Time) {
-	for subfolder, lifetime := range map[string]time.Duration{"sessions": month, "tools": year} {
+	for subfolder, lifetime := range map[string]time.Duration{"sessions": month, "history": HistoryLifetime, "tools": year} {
 		for _, path := range f.olderThan(subfolder, now.Add(-lifetime)) {
 			_ = os.Remove(path)
 		}

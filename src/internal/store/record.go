@@ -51,7 +51,12 @@ func Load(path string, record Record) error {
 // Modify loads record, lets change alter it and stores it, all under the lock.
 // A file that cannot be read is left as it is.
 func (f Folder) Modify(path string, record Record, change func() error) error {
-	return f.Update(path, func(old []byte) ([]byte, error) {
+	return f.Locked(func() error { return f.ModifyLocked(path, record, change) })
+}
+
+// ModifyLocked is Modify for a caller that holds the lock.
+func (f Folder) ModifyLocked(path string, record Record, change func() error) error {
+	return f.update(path, func(old []byte) ([]byte, error) {
 		if err := decode(path, old, record); err != nil {
 			return nil, err
 		}
@@ -99,7 +104,7 @@ func Export(path string, record Record, mode fs.FileMode, keys ...string) error 
 		if err := RefuseNewer(path, []byte(root.Raw()), record.Version()); err != nil {
 			return err
 		}
-		return Folder("").Replace(Change{path, old, content, mode})
+		return Folder("").Replace(Change{Path: path, Old: old, New: content, Mode: mode})
 	})
 }
 

@@ -39,8 +39,9 @@ const draftSuffix = ".capscout-draft"
 // Change is new content for a file.
 type Change struct {
 	Path     string
-	Old, New []byte // Old is what was read, and nil when the file was absent
+	Old, New []byte // Old is what was read. Each is nil for a file that is absent
 	Mode     fs.FileMode
+	Tighten  bool // a file that exists becomes Private
 }
 
 // Retry runs change until no other program's save comes between its reading and
@@ -57,18 +58,20 @@ func Retry(path string, change func() error) error {
 // Update replaces a private file with what change makes of its bytes, which are
 // nil when it is absent. Concurrent updates lose nothing.
 func (f Folder) Update(path string, change func(old []byte) ([]byte, error)) error {
-	return f.Locked(func() error {
-		return Retry(path, func() error {
-			old, err := source.Bytes(path)
-			if err != nil && !diag.Absent(err) {
-				return err
-			}
-			content, err := change(old)
-			if err != nil || bytes.Equal(content, old) {
-				return err
-			}
-			return f.Replace(Change{path, old, content, Private})
-		})
+	return f.Locked(func() error { return f.update(path, change) })
+}
+
+func (f Folder) update(path string, change func(old []byte) ([]byte, error)) error {
+	return Retry(path, func() error {
+		old, err := source.Bytes(path)
+		if err != nil && !diag.Absent(err) {
+			return err
+		}
+		content, err := change(old)
+		if err != nil || bytes.Equal(content, old) {
+			return err
+		}
+		return f.Replace(Change{Path: path, Old: old, New: content, Mode: Private})
 	})
 }
 
@@ -84,6 +87,13 @@ func (f Folder) Replace(change Change) error {
 		return diag.Problemf(change.Path, "has a hard link, which replacing it would split, so it was left as it is").Advise("make the other name a symlink, or edit the file by hand")
 	}
 
+	if change.New == nil {
+		if !holds(target, change.Old) {
+			return ErrChanged
+		}
+		return writeProblem(change.Path, os.Remove(target))
+	}
+
 	// The draft may hold secrets, and git does not ignore it. So a signal waits
 	// until it is gone, and after a kill the next writer finds it by this note.
 	interrupt, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -95,7 +105,7 @@ func (f Folder) Replace(change Change) error {
 	}
 	defer os.Remove(draft)
 	if err == nil {
-		err = writeDraft(draft, change.New, change.Mode, existing, true)
+		err = writeDraft(draft, change, existing, true)
 	}
 	if err = cmp.Or(err, context.Cause(interrupt)); err == nil {
 		err = swapIn(draft, target, change)
@@ -111,9 +121,9 @@ func overwrite(path string, content []byte) error {
 	if err != nil {
 		return err
 	}
-	draft := target + draftSuffix
-	if err = writeDraft(draft, content, Private, existing, false); errors.Is(err, fs.ErrExist) && os.Remove(draft) == nil {
-		err = writeDraft(draft, content, Private, existing, false)
+	draft, change := target+draftSuffix, Change{New: content, Mode: Private}
+	if err = writeDraft(draft, change, existing, false); errors.Is(err, fs.ErrExist) && os.Remove(draft) == nil {
+		err = writeDraft(draft, change, existing, false)
 	}
 	defer os.Remove(draft)
 	if err == nil && (existing == nil || exchange(draft, target) != nil) { // ext4 starts a flush on a rename over a file
@@ -143,7 +153,8 @@ var errOwner = errors.New("its owner would change")
 
 // writeDraft gives the draft the owner and mode of the existing file, if there
 // is one, before it holds anything.
-func writeDraft(draft string, content []byte, mode fs.FileMode, existing fs.FileInfo, durable bool) error {
+func writeDraft(draft string, change Change, existing fs.FileInfo, durable bool) error {
+	mode := change.Mode
 	if existing != nil {
 		mode = Private
 	}
@@ -152,10 +163,13 @@ func writeDraft(draft string, content []byte, mode fs.FileMode, existing fs.File
 		return err
 	}
 	if existing != nil {
-		err = cmp.Or(keepOwner(file, existing), file.Chmod(existing.Mode().Perm()))
+		if !change.Tighten {
+			mode = existing.Mode().Perm()
+		}
+		err = cmp.Or(keepOwner(file, existing), file.Chmod(mode))
 	}
 	if err == nil {
-		_, err = file.Write(content)
+		_, err = file.Write(change.New)
 	}
 	if err == nil && durable {
 		err = file.Sync()
@@ -247,4 +261,11 @@ func Destination(path string) string {
 		return cmp.Or(resolved, path)
 	}
 	return filepath.Join(Destination(filepath.Dir(path)), filepath.Base(path))
+}
+
+// IsPrivate reports whether a file is fit to hold a secret: only its owner can
+// read it, and git does not see it.
+func IsPrivate(m machine.Machine, path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && (m.OS == "windows" || info.Mode().Perm()&^0o700 == 0) && !m.GitSees(Destination(path))
 }

@@ -45,6 +45,7 @@ var Host = host.Host{
 	Session: &host.Session{IDVariable: "CLAUDE_CODE_SESSION_ID", ReadTools: readTranscript},
 
 	BuiltIns:         builtIns,
+	Blocks:           blocks,
 	Offers:           offers,
 	ProjectVariables: projectVariables,
 }

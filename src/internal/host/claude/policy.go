@@ -1,8 +1,13 @@
 package claude
 
 import (
+	"path/filepath"
+
+	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
+	"capscout/src/internal/launch"
+	"capscout/src/internal/machine"
 )
 
 // applyPolicy blocks servers. A repository cannot keep out those that the
@@ -31,4 +36,29 @@ func (r *reader) applyPolicy(servers []inventory.Server) {
 			r.Enforce(usual, server)
 		}
 	}
+}
+
+func (r *reader) managedServers() string { return filepath.Join(r.managed, "managed-mcp.json") }
+
+// keepToManaged blocks every other server once the organisation has a file of its own.
+func (r *reader) keepToManaged(servers []inventory.Server) {
+	if !scan.Exists(r.managedServers()) {
+		return
+	}
+	for i := range servers {
+		if servers[i].Scope != inventory.Managed {
+			servers[i].Mark(inventory.Blocked, diag.Fault{Cause: "only the servers in " + r.managedServers() + " may run on this machine"})
+		}
+	}
+}
+
+func blocks(m machine.Machine, server inventory.Server) diag.Fault {
+	r := newReader(m)
+	r.settings = r.readSettings()
+	d := server.Launch.Unseal()
+	d.Supplied = r.variables()
+	servers := []inventory.Server{inventory.NewServer(server.Item, 0, launch.New(d))}
+	r.keepToManaged(servers)
+	r.applyPolicy(servers)
+	return servers[0].Reason
 }

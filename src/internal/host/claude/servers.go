@@ -14,12 +14,10 @@ import (
 // servers returns every configured server, strongest source first.
 func (r *reader) servers(plugins []plugin) []inventory.Server {
 	variables := r.variables()
-	managedFile := filepath.Join(r.managed, "managed-mcp.json")
-	servers := r.serverFile(managedFile, inventory.Managed, variables)
+	servers := r.serverFile(r.managedServers(), inventory.Managed, variables)
 	for _, file := range r.only(settingsFile.isManaged) {
 		servers = append(servers, r.entries(r.Place(inventory.Managed, ""), file.fields["managedMcpServers"], variables)...)
 	}
-	managed := len(servers)
 	servers = append(servers, r.entries(r.Place(inventory.Local, ""), r.state().project["mcpServers"], variables)...)
 	for _, dir := range machine.Ancestors(r.Dir) {
 		servers = append(servers, r.serverFile(filepath.Join(dir, ".mcp.json"), inventory.Project, variables)...)
@@ -28,11 +26,7 @@ func (r *reader) servers(plugins []plugin) []inventory.Server {
 	for _, p := range plugins {
 		servers = append(servers, p.servers...)
 	}
-	if scan.Exists(managedFile) {
-		for i := managed; i < len(servers); i++ {
-			servers[i].Mark(inventory.Blocked, diag.Fault{Cause: "only the servers in " + managedFile + " may run on this machine"})
-		}
-	}
+	r.keepToManaged(servers)
 	r.decide(servers, plugins)
 	return append(servers, r.misplacedServers()...)
 }
@@ -62,7 +56,9 @@ func (r *reader) decide(servers []inventory.Server, plugins []plugin) {
 	for i := range servers {
 		server := &servers[i]
 		needsApproval := server.Scope == inventory.Project || cloned[server.Plugin]
-		if rejection := approvals.rejected[server.Name]; rejection.Exists() && needsApproval {
+		server.Declined = needsApproval && approvals.rejected[server.Name].Exists()
+		server.Unapproved = server.Declined || needsApproval && approvals.awaited(server.Name).Found()
+		if rejection := approvals.rejected[server.Name]; server.Declined {
 			server.Mark(inventory.Rejected, diag.Fault{Cause: "it was declined", Advice: "to use it, take it off disabledMcpjsonServers in " + r.Display(rejection.Path())})
 		}
 		if disabled[server.Name].Exists() {

@@ -1,0 +1,161 @@
+package launch
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"capscout/src/internal/cmdline"
+)
+
+// Filling is where a variable's value lies in a private entry. It holds no part
+// of the value, so it may be stored.
+type Filling struct {
+	Variable string `json:"variable"`
+	Site
+	Head  int  `json:"head,omitempty"`  // the bytes before the value at that site
+	Tail  int  `json:"tail,omitempty"`  // and those after it
+	Added bool `json:"added,omitempty"` // no placeholder stood there: the server reads the variable itself
+}
+
+// ofMarkers is the dialect in which a variable's place is marked, as the Literal
+// one has no way of its own.
+func (d Dialect) ofMarkers() Dialect {
+	if d == Literal {
+		return Braced
+	}
+	return d
+}
+
+func (d Dialect) marker(variable string) string { return d.ofMarkers().Placeholder(variable) }
+
+// Named returns the variables that the entry refers to. Pass them through Shown
+// before showing them.
+func (s Spec) Named() (names []string) {
+	for _, r := range s.definition().references() {
+		names = append(names, r.name)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// WithValues returns the entry with values in the place of their placeholders,
+// and where each now lies. A local server gets in its env a value that has no
+// placeholder, or whose placeholder a shell or a bridge fills in. So no value
+// becomes part of a shell line.
+func (s Spec) WithValues(values Values) (Spec, []Filling, error) {
+	d, inShell := s.Unseal(), s.shellArguments()
+	d.unbindHeaders(values)
+	pkg, _ := s.Package()
+	var fillings []Filling
+	var fault error
+	leftToChild := map[string]bool{}
+	for _, site := range d.sites() {
+		written, unfilled := d.At(site), 0
+		childFills := inShell[site] || pkg.ID() == "npm:mcp-remote" && d.flagAt(site) == "--header"
+		first, done, grown := len(fillings), 0, 0
+		filled := d.Dialect.ofMarkers().replace(written, func(r reference) string {
+			start := done + strings.Index(written[done:], r.written)
+			done = start + len(r.written)
+			value, given := values[r.name]
+			switch survives := d.Dialect.unset(r) == r.written; {
+			case given && childFills && survives:
+				leftToChild[r.name] = true
+			case given && inShell[site]:
+				fault = fmt.Errorf("%s would become part of the shell line in %s; write it there as \"$%s\"", r.name, site, r.name)
+			case given:
+				fillings = append(fillings, Filling{Variable: r.name, Site: site, Head: start + grown, Tail: start + grown + len(value)})
+				grown += len(value) - len(r.written)
+				return value
+			}
+			if r.file == "" {
+				unfilled++
+			}
+			return r.written
+		})
+		for i := first; i < len(fillings); i++ {
+			fillings[i].Tail = len(filled) - fillings[i].Tail
+			fault = cmp.Or(fault, d.Dialect.checkFilled(fillings[i], filled, unfilled))
+		}
+		d.Put(site, filled)
+	}
+	for _, name := range values.Names() {
+		own := Filling{Variable: name, Site: Site{Part: Variable, Key: name}, Added: true}
+		isPlaced := slices.ContainsFunc(fillings, func(f Filling) bool { return f.Variable == name && (!leftToChild[name] || f.Site == own.Site) })
+		switch {
+		case isPlaced:
+		case d.Transport != Stdio:
+			fault = cmp.Or(fault, fmt.Errorf("its URL and headers have no place for %s", name))
+		default:
+			d.Env[name], fillings = values[name], append(slices.DeleteFunc(fillings, func(f Filling) bool { return f.Site == own.Site }), own)
+			fault = cmp.Or(fault, d.Dialect.checkFilled(own, values[name], 0))
+		}
+	}
+	return New(d), fillings, fault
+}
+
+// unbindHeaders turns the binding of a header whose value is given into a marker.
+func (d *Definition) unbindHeaders(values Values) {
+	d.Bindings = slices.DeleteFunc(slices.Clone(d.Bindings), func(b Binding) bool {
+		_, given := values[b.Variable]
+		if given = given && b.Header != ""; given {
+			d.Headers[b.Header] = b.Prefix + d.Dialect.marker(b.Variable)
+		}
+		return given
+	})
+}
+
+// checkFilled refuses a value that would not reach the server as it is.
+func (d Dialect) checkFilled(f Filling, filled string, unfilled int) error {
+	placeholders := 0
+	d.replace(filled, func(reference) string {
+		placeholders++
+		return ""
+	})
+	switch value := filled[f.Head : len(filled)-f.Tail]; {
+	case placeholders > unfilled:
+		return fmt.Errorf("the value of %s holds text that the host would take for a variable, and there is no way to escape it; export it instead, or get another", f.Variable)
+	case !utf8.ValidString(value), strings.Contains(value, "\x00"), (f.Part == Header || f.Part == Address) && strings.ContainsFunc(value, unicode.IsControl):
+		return fmt.Errorf("the value of %s holds a line break or bytes that %s cannot carry; copy it again", f.Variable, f.Site)
+	}
+	return nil
+}
+
+// WithoutValues undoes WithValues, but for the defaults of the placeholders. It
+// reports false if the fillings do not fit the entry.
+func (s Spec) WithoutValues(fillings []Filling) (Spec, Values, bool) {
+	written, d, values := s.definition(), s.Unseal(), Values{}
+	for _, f := range slices.Backward(fillings) {
+		whole, current := written.At(f.Site), d.At(f.Site)
+		end := len(whole) - f.Tail
+		if f.Head < 0 || f.Tail < 0 || end <= f.Head || end > len(current) {
+			return s, nil, false
+		}
+		values[f.Variable] = whole[f.Head:end]
+		d.Put(f.Site, current[:f.Head]+d.Dialect.marker(f.Variable)+current[end:])
+	}
+	return New(d), values, true
+}
+
+// Lacks names the variables that the server needs and would not get: those that
+// its placeholders name, and those that it passes on to a container by name alone.
+func (s Spec) Lacks(env Environment) []string {
+	d, names := s.definition(), s.Unset(env)
+	for _, command := range s.line().Commands {
+		for _, w := range command.Words {
+			if _, set := d.lookup(env, w.Text); w.Role == cmdline.Assignment && IsVariableName(w.Text) && !set && d.Env[w.Text] == "" {
+				names = append(names, w.Text)
+			}
+		}
+	}
+	return slices.DeleteFunc(s.Shown(names), func(name string) bool { return name == mask })
+}
+
+// Holds reports whether a value stands anywhere in the entry.
+func (s Spec) Holds(value string) bool {
+	d := s.definition()
+	return slices.ContainsFunc(d.sites(), func(site Site) bool { return strings.Contains(d.At(site), value) })
+}
