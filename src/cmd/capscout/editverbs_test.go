@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,14 +24,22 @@ func init() {
 	commands["capture-path"] = capturePath
 	commands["hold-lock"] = holdLock
 	commands["repeat"] = repeat
+	commands["replace"] = replace
 }
 
 // approve ACTION SERVER ARG... makes a change as a script would: a dry run, then
-// the same call with its digest, which is left in $DIGEST.
+// the same call offline with its digest, which is left in $DIGEST.
 func approve(ts *testscript.TestScript, _ bool, args []string) {
-	ts.Check(ts.Exec("capscout", append(args, "--dry-run", "--json")...))
+	with := func(flags ...string) []string {
+		if end := slices.Index(args, "--"); end >= 0 {
+			return slices.Concat(args[:end], flags, args[end:])
+		}
+		return slices.Concat(args, flags)
+	}
+	ts.Check(ts.Exec("capscout", with("--dry-run", "--json")...))
 	ts.Setenv("DIGEST", gjson.Get(ts.ReadFile("stdout"), "digest").Str)
-	ts.Check(ts.Exec("capscout", append(args, "--approve", ts.Getenv("DIGEST"))...))
+	args = slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "--online" })
+	ts.Check(ts.Exec("capscout", with("--approve", ts.Getenv("DIGEST"))...))
 }
 
 // gate WORD... runs the gate as Claude Code does before the Bash tool runs the
@@ -97,4 +106,13 @@ func capturePath(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Fatalf("%s matches %v (%v)", args[1], paths, err)
 	}
 	ts.Setenv(args[0], paths[0])
+}
+
+// replace FILE OLD NEW edits a file as a user would by hand.
+func replace(ts *testscript.TestScript, _ bool, args []string) {
+	content := ts.ReadFile(args[0])
+	if !strings.Contains(content, args[1]) {
+		ts.Fatalf("%s does not hold %s", args[0], args[1])
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.ReplaceAll(content, args[1], args[2])), 0o600))
 }

@@ -70,11 +70,12 @@ func resave(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 // nowhere TEXT checks that a planted secret is in neither the last command's
-// output nor any file of the data folder.
+// output nor any file of the data folder. With "but-history" after it, the history
+// behind undo may hold it.
 func nowhere(ts *testscript.TestScript, _ bool, args []string) {
 	places := []string{"stdout", "stderr"}
 	err := filepath.WalkDir(ts.Getenv("CAPSCOUT_DATA_DIR"), func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
+		if err == nil && !entry.IsDir() && (len(args) == 1 || filepath.Base(filepath.Dir(path)) != "history") {
 			places = append(places, path)
 		}
 		return err

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -14,6 +15,7 @@ import (
 	"capscout/src/internal/host"
 	"capscout/src/internal/host/hosts"
 	"capscout/src/internal/machine"
+	"capscout/src/internal/secret"
 	"capscout/src/internal/text"
 	"capscout/src/internal/workspace"
 )
@@ -44,11 +46,13 @@ type grammar struct {
 
 	Stack   stackCmd   `cmd:"" effects:"none" group:"add" help:"Detect the technologies that this project uses."`
 	Propose proposeCmd `cmd:"" effects:"none" group:"add" help:"Propose pinned MCP servers for them."`
-	Add     addCmd     `cmd:"" effects:"edits" group:"add" help:"Add one server, with consent."`
+	Add     addCmd     `cmd:"" effects:"edits" group:"add" help:"Add any server: from the catalog, a line, a snippet or the MCP registry."`
+	Secret  secretCmd  `cmd:"" effects:"edits" group:"add" help:"Give a server its secrets."`
 	Decline declineCmd `cmd:"" effects:"none" group:"add" help:"Never propose a server in this repository again."`
 	Upgrade upgradeCmd `cmd:"" effects:"edits" group:"add" help:"Pin or upgrade one server, with consent."`
 	Remove  removeCmd  `cmd:"" effects:"edits" group:"add" help:"Remove one server, with consent."`
 	Accept  acceptCmd  `cmd:"" effects:"edits" group:"add" help:"Consent to an entry that you edited by hand."`
+	Undo    undoCmd    `cmd:"" effects:"edits" group:"add" help:"Take back the last change made from this project."`
 	Doctor  doctorCmd  `cmd:"" effects:"none" group:"add" help:"Audit the configured servers."`
 }
 
@@ -93,7 +97,7 @@ func run(args []string) error {
 	}
 	command, err := parser.Parse(args)
 	if err != nil {
-		return fmt.Errorf("%w (--help shows the usage)", err)
+		return usageError(err, args)
 	}
 	m, err := machine.Current(flags.Dir)
 	if err != nil {
@@ -108,6 +112,26 @@ func run(args []string) error {
 	a := &app{Workspace: workspace.Open(m, named), json: flags.JSON, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	a.warn(a.Overruled...)
 	return command.Run(a)
+}
+
+// usageError words a line that does not parse. The parser quotes what it could not
+// place, which in a line that hands over a server may be a secret.
+func usageError(err error, args []string) error {
+	message := err.Error()
+	if !slices.Contains(args, "add") && !slices.Contains(args, "secret") {
+		return fmt.Errorf("%s (--help shows the usage)", message)
+	}
+	for _, arg := range args {
+		if _, value, _ := strings.Cut(arg, "="); secret.Resembles(arg) || value != "" && !strings.HasPrefix(arg, "--") {
+			message = strings.ReplaceAll(message, arg, secret.Mask)
+		} else if secret.Resembles(value) {
+			message = strings.ReplaceAll(message, value, secret.Mask)
+		}
+	}
+	if strings.HasPrefix(message, "unknown flag") && slices.Contains(args, "add") {
+		message += "; if it is the server's own, put -- before its command"
+	}
+	return fmt.Errorf("%s (--help shows the usage)", message)
 }
 
 // example formats the part of a command's --help that shows it in use.

@@ -1,55 +1,76 @@
 package cli
 
-import "capscout/src/internal/edit"
+import (
+	"io"
+
+	"capscout/src/internal/edit"
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/machine"
+)
 
 // editCommand is a command that needs the user's consent.
 type editCommand interface {
-	request() (edit.Request, editFlags)
+	request(Input) (edit.Request, error)
+	flags() editFlags
 }
 
-type addCmd struct {
-	Server string `arg:"" help:"A catalog id, as propose shows it."`
-	editFlags
+// Input is where a command line finds the files and the text that it names.
+type Input struct {
+	Machine machine.Machine
+	Stdin   io.Reader
 }
 
-func (addCmd) Help() string {
-	return example("add postgres", "add postgres --dry-run", "add brave-search --scope user", "add postgres --approve 9f2c41d07a5be318")
+// editFlags is embedded in every editCommand.
+type editFlags struct {
+	Host    *string          `effects:"none" enum:"${hosts}" help:"Change this host's config (${enum}) instead of the running one's." placeholder:"HOST"`
+	Scope   *inventory.Scope `effects:"none" enum:"project,local,user" help:"Change the entry in this scope (${enum})." placeholder:"SCOPE" short:"s"`
+	DryRun  bool             `effects:"none" help:"Show the change and its digest, and write nothing."`
+	Approve string           `effects:"none" help:"Consent to exactly the change that has this digest." placeholder:"DIGEST"`
+	Ticket  string           `effects:"edits" hidden:""` // the gate appends it
 }
 
-func (c addCmd) request() (edit.Request, editFlags) {
-	return c.on(edit.Request{Action: edit.Add, Server: c.Server})
-}
+func (f editFlags) flags() editFlags { return f }
 
-func (c addCmd) Run(a *app) error { return a.edit(c.request()) }
+// on completes a command's request with the flags that every edit takes.
+func (f editFlags) on(request edit.Request) edit.Request {
+	if f.Scope != nil {
+		request.Scope = *f.Scope
+	}
+	if f.Host != nil {
+		request.Host = *f.Host
+	}
+	return request
+}
 
 type upgradeCmd struct {
 	Server string `arg:"" help:"The entry's name."`
-	To     string `effects:"none" help:"Pin this version instead of the catalog's." placeholder:"VERSION"`
+	To     string `effects:"none" help:"Pin this version instead of the catalog's or the newest." placeholder:"VERSION"`
+	onlineFlag
 	editFlags
 }
 
 func (upgradeCmd) Help() string {
-	return example("upgrade playwright", "upgrade notes --to 1.4.2 --dry-run")
+	return example("upgrade playwright", "upgrade notes --online", "upgrade notes --to 1.4.2 --dry-run")
 }
 
-func (c upgradeCmd) request() (edit.Request, editFlags) {
-	return c.on(edit.Request{Action: edit.Upgrade, Server: c.Server, To: c.To})
+func (c upgradeCmd) request(Input) (edit.Request, error) {
+	return c.on(edit.Request{Action: edit.Upgrade, Server: c.Server, To: c.To}), nil
 }
 
-func (c upgradeCmd) Run(a *app) error { return a.edit(c.request()) }
+func (c upgradeCmd) Run(a *app) error { return a.edit(c, c.onlineFlag) }
 
 type removeCmd struct {
 	Server string `arg:"" help:"The entry's exact name."`
 	editFlags
 }
 
-func (removeCmd) Help() string { return example("remove redis", "remove redis --dry-run") }
+func (removeCmd) Help() string { return example("remove redis", "remove redis --scope user --dry-run") }
 
-func (c removeCmd) request() (edit.Request, editFlags) {
-	return c.on(edit.Request{Action: edit.Remove, Server: c.Server})
+func (c removeCmd) request(Input) (edit.Request, error) {
+	return c.on(edit.Request{Action: edit.Remove, Server: c.Server}), nil
 }
 
-func (c removeCmd) Run(a *app) error { return a.edit(c.request()) }
+func (c removeCmd) Run(a *app) error { return a.edit(c, onlineFlag{}) }
 
 type acceptCmd struct {
 	Server string `arg:"" help:"The entry's name."`
@@ -58,8 +79,20 @@ type acceptCmd struct {
 
 func (acceptCmd) Help() string { return example("accept postgres") }
 
-func (c acceptCmd) request() (edit.Request, editFlags) {
-	return c.on(edit.Request{Action: edit.Accept, Server: c.Server})
+func (c acceptCmd) request(Input) (edit.Request, error) {
+	return c.on(edit.Request{Action: edit.Accept, Server: c.Server}), nil
 }
 
-func (c acceptCmd) Run(a *app) error { return a.edit(c.request()) }
+func (c acceptCmd) Run(a *app) error { return a.edit(c, onlineFlag{}) }
+
+type undoCmd struct{ editFlags }
+
+func (undoCmd) Help() string {
+	return "Each call goes one change further back. With --host or --scope it takes the last change there.\n\n" + example("undo", "undo --dry-run")
+}
+
+func (c undoCmd) request(Input) (edit.Request, error) {
+	return c.on(edit.Request{Action: edit.Undo}), nil
+}
+
+func (c undoCmd) Run(a *app) error { return a.edit(c, onlineFlag{}) }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"io"
-	"slices"
 
 	"github.com/alecthomas/kong"
 
@@ -28,9 +27,10 @@ func effectOf(tag *kong.Tag) effect { return effect(tag.Get("effects")) }
 type Intent struct {
 	// Harmless means that every part of the line declares that it has no effect.
 	Harmless bool
-	// Edit is the change that it would make, with the digest that it offers.
-	Edit    *edit.Request
+	// Edit returns the change that it would make. Approve is the digest that it offers.
+	Edit    func(Input) (edit.Request, error)
 	Approve string
+	Online  bool // the edit would first go online
 	Dir     string
 }
 
@@ -47,16 +47,26 @@ func Inspect(args []string) Intent {
 	if helped || len(args) == 0 {
 		return Intent{Harmless: true}
 	}
-	if err != nil || slices.ContainsFunc(parsed.Path, func(step *kong.Path) bool { return step.Flag != nil && effectOf(step.Flag.Tag) != noEffect }) {
+	if err != nil {
 		return Intent{}
+	}
+	online := false
+	for _, step := range parsed.Path {
+		if step.Flag == nil {
+			continue
+		}
+		if declared := effectOf(step.Flag.Tag); declared == goesOnline {
+			online = true
+		} else if declared != noEffect {
+			return Intent{}
+		}
 	}
 	command, edits := parsed.Selected().Target.Interface().(editCommand)
 	if declared := effectOf(parsed.Selected().Tag); declared != editsConfig || !edits {
-		return Intent{Harmless: declared == noEffect}
+		return Intent{Harmless: declared == noEffect && !online}
 	}
-	request, consent := command.request()
-	if consent.DryRun {
-		return Intent{Harmless: true}
+	if command.flags().DryRun {
+		return Intent{Harmless: !online}
 	}
-	return Intent{Edit: &request, Approve: consent.Approve, Dir: flags.Dir}
+	return Intent{Edit: command.request, Approve: command.flags().Approve, Online: online, Dir: flags.Dir}
 }

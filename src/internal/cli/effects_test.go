@@ -26,7 +26,7 @@ func TestEveryCommandAndFlagDeclaresItsEffects(t *testing.T) {
 		}
 		for _, command := range node.Children {
 			check(command.Name, command.Tag)
-			if _, edits := command.Target.Interface().(editCommand); edits != (effectOf(command.Tag) == editsConfig) {
+			if _, edits := command.Target.Interface().(editCommand); len(command.Children) == 0 && edits != (effectOf(command.Tag) == editsConfig) {
 				t.Errorf("%s must declare %q exactly if it makes an edit request", command.Name, editsConfig)
 			}
 			walk(command)

@@ -3,6 +3,8 @@ package doctor
 import (
 	"time"
 
+	"capscout/src/internal/consent"
+
 	"capscout/src/internal/inventory"
 )
 
@@ -11,9 +13,25 @@ func (a Audit) drift(server inventory.Server) []hit {
 	if !drifted {
 		return nil
 	}
+	if drift.Stale != "" {
+		return a.staleCopy(server, drift)
+	}
 	what := "The entry"
 	if drift.File != server.Source {
 		what = "Its settings file " + a.Machine.Display(drift.File)
 	}
 	return []hit{found("%s changed after you consented to it on %s, and %s approves by name, so it would run as changed", what, drift.Approval.At.Format(time.DateOnly), a.Host.Title)}
+}
+
+func (a Audit) staleCopy(server inventory.Server, drift consent.Drift) []hit {
+	h := found("The entry in %s changed after your private copy was made on %s: %s. The copy goes on running as it was, and the new line gets no secret",
+		a.Machine.Display(drift.File), drift.Approval.At.Format(time.DateOnly), drift.Stale)
+	if drift.Orphaned {
+		h = found("Your private copy of the entry in %s goes on running, though %s", a.Machine.Display(drift.File), drift.Stale)
+		if server.Pair != nil {
+			server = server.Pair.Copy
+		}
+		h.remedy = a.removal(server)
+	}
+	return []hit{h}
 }

@@ -31,12 +31,12 @@ const (
 )
 
 // unreadableConfigRule is about files, and is the one rule that is not in the table.
-const unreadableConfigRule, maliciousRule, inlineSecretRule = "unreadable-config", "malicious", "inline-secret"
+const unreadableConfigRule, maliciousRule, inlineSecretRule, duplicateRule = "unreadable-config", "malicious", "inline-secret", "duplicate"
 
 var rules = []rule{
 	{maliciousRule, Error, anyEntry, Audit.malicious, Audit.removal},
 	{inlineSecretRule, Error, anyEntry, Audit.inlineSecret, nil},
-	{"duplicate", Warning, anyEntry, Audit.duplicate, Audit.removal},
+	{duplicateRule, Warning, anyEntry, Audit.duplicate, Audit.removal},
 	{"not-loaded", Warning, anyEntry, Audit.notLoaded, Audit.removal},
 	{"drift", Error, readEntries, Audit.drift, Audit.acceptance},
 	{"vulnerable", Error, readEntries, Audit.vulnerable, Audit.upgrade},
@@ -68,9 +68,30 @@ func (h hit) advise(advice string) hit {
 
 // check applies every rule to one entry.
 func (a Audit) check(server inventory.Server) (findings []Finding) {
-	a.accused = a.accusedIn(server)
+	written := server.Written()
+	a.accused = a.accusedIn(written)
 	for _, r := range rules {
-		findings = append(findings, a.apply(r, server)...)
+		if r.checks == onThisMachine || r.id == duplicateRule { // what starts is the private copy, if there is one
+			findings = append(findings, a.apply(r, server)...)
+		} else {
+			findings = append(findings, a.apply(r, written)...)
+		}
+	}
+	if server.Pair != nil {
+		findings = append(findings, a.checkCopy(server)...)
+	}
+	return findings
+}
+
+// checkCopy finds what is wrong with a private copy and not with its project's entry.
+func (a Audit) checkCopy(server inventory.Server) (findings []Finding) {
+	private := server.Pair.Copy
+	packages := func(s inventory.Server) string { return fmt.Sprint(s.Launch.Packages(a.Machine)) }
+	a.accused = a.accusedIn(private)
+	for _, r := range rules {
+		if r.id == inlineSecretRule || r.id == maliciousRule && packages(private) != packages(server.Written()) {
+			findings = append(findings, a.apply(r, private)...)
+		}
 	}
 	return findings
 }

@@ -5,18 +5,29 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/source"
+	"capscout/src/internal/store"
 	"capscout/src/internal/text"
 )
 
 // The rules about who else can see a server's credentials and traffic.
 
 func (a Audit) inlineSecret(server inventory.Server) (hits []hit) {
-	for _, site := range server.Launch.InlineSecrets() {
-		hits = append(hits, a.secretAt(site, server.Scope == inventory.Project))
+	sites, inProject := server.Launch.InlineSecrets(), server.Scope == inventory.Project
+	if len(sites) == 0 || !inProject && store.IsPrivate(a.Machine, server.Source) {
+		return nil
+	}
+	for _, site := range sites {
+		h := a.secretAt(site, inProject)
+		if isOwn := server.Scope == inventory.User || server.Scope == inventory.Local; isOwn && !a.Machine.GitSees(store.Destination(server.Source)) {
+			h.cause += ", and other users of this machine can read the file"
+			h.remedy = diag.Remedy{Command: diag.Line("chmod", "600").On(server.Source)}
+		}
+		hits = append(hits, h)
 	}
 	return hits
 }
@@ -45,7 +56,9 @@ func (a Audit) secretsInFiles(servers []inventory.Server) (findings []Finding) {
 		if server.Plugin != "" { // a host may put the plugin's name before the entry's
 			name = name[strings.LastIndexByte(name, ':')+1:]
 		}
-		named[name] = append(named[name], server)
+		if named[name] = append(named[name], server.Written()); server.Pair != nil {
+			named[name] = append(named[name], server.Pair.Copy)
+		}
 	}
 	slices.Sort(files)
 	local := a.localEntries()
@@ -62,7 +75,7 @@ func (a Audit) secretsInFiles(servers []inventory.Server) (findings []Finding) {
 		raw, _ := source.Bytes(file) // the reader has reported a file that cannot be read
 		for _, found := range a.Host.Dialect.FileSecrets(file, raw, local[file]) {
 			owners := named[found.Entry]
-			if slices.ContainsFunc(owners, func(s inventory.Server) bool { return s.Launch.Covers(found) }) {
+			if slices.ContainsFunc(owners, func(s inventory.Server) bool { return s.Launch.Covers(found) }) || !inProject && store.IsPrivate(a.Machine, file) {
 				continue
 			}
 			h := a.secretAt(found.SecretSite, inProject)

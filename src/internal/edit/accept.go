@@ -4,26 +4,57 @@ import (
 	"cmp"
 	"fmt"
 
+	"capscout/src/internal/catalog"
+	"capscout/src/internal/consent"
 	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
+	"capscout/src/internal/launch"
 	"capscout/src/internal/text"
 )
 
-// planAccept consents to an entry that the user edited or wrote by hand, so
-// that only changes after this one count as drift.
+// planAccept consents to an entry that the user edited or wrote by hand, so that
+// only changes after this one count as drift. It writes only a private copy.
 func (e Editor) planAccept(plan *Plan, file configFile, server inventory.Server) error {
 	if server.State == inventory.Invalid {
-		return diag.ProblemAt(file.File, server.Line, 0, "%s cannot be accepted, as %s skips it:", text.Quote(server.Name), e.Host.Title).With(server.Reason)
+		return diag.ProblemAt(file.File, server.Line, 0, "%s cannot be accepted, as %s skips it:", text.Quote(server.Name), file.host.Title).With(server.Reason)
 	}
-	plan.Entry = e.masked(server.Name, server.Launch)
-	plan.showChange(server.Name, plan.Entry, plan.Entry)
-	_, approved := e.Consents.Latest(server)
-	drift, drifted := e.Consents.Drift(server)
-	if approved && !drifted {
+	e.show(plan, file, server, server.Launch)
+	drift, drifted, err := e.noteDrift(plan, file, server)
+	if _, approved := e.Consents.Latest(server); err != nil || approved && !drifted {
 		plan.Unneeded = fmt.Sprintf("%s is as you consented to it.", text.Name(server.Name))
-		return nil
+		return err
 	}
-	e.approveAs(plan, server, server.Launch)
+	plan.HidesCode = server.Launch.HidesCode(e.masked(server, server.Launch))
+	e.rate(plan, server.Name, server.Launch)
 	plan.warnf("Values are masked here, so read %s before you accept it.", e.Machine.Display(cmp.Or(drift.File, file.File)))
-	return e.checkAdvisories(plan, server.Launch)
+	if err := e.checkAdvisories(plan, server.Launch); err != nil {
+		return err
+	}
+	// A copy that is accepted by itself becomes an entry of its own.
+	s, err := e.put(file, server.Name, server.Launch, e.renewedApproval(server, server.Launch))
+	plan.steps = append(plan.steps, s)
+	return cmp.Or(err, e.renewCopy(plan, file, server.Name, server.Launch))
+}
+
+// noteDrift says how an entry has changed since the user consented to it, or has
+// parted from its private copy.
+func (e Editor) noteDrift(plan *Plan, file configFile, server inventory.Server) (consent.Drift, bool, error) {
+	private, err := e.copyOf(file, server.Name)
+	if local, _ := private.file.server(server.Name); private.recorded {
+		server.Declined = e.asLoaded(file, server.Name).Declined
+		server.Pair = &inventory.Pair{Shared: server, Copy: local}
+	}
+	drift, drifted := e.Consents.Drift(server)
+	if drift.Stale != "" && !drift.Orphaned {
+		plan.alarmf("Since your private copy was made, %s.", drift.Stale)
+	}
+	return drift, drifted, err
+}
+
+// rate gives the plan the risk of an entry that the user already has.
+func (e Editor) rate(plan *Plan, name string, entry launch.Spec) {
+	plan.Risk, plan.RiskNote = catalog.HighRisk, "Not in the catalog, so nothing is known of it; audit the source first."
+	if known, inCatalog := e.Catalog.Pinning(name, entry); inCatalog {
+		plan.Risk, plan.RiskNote = known.Risk, known.RiskNote()
+	}
 }

@@ -3,10 +3,11 @@ package edit
 import (
 	"errors"
 	"fmt"
-	"os"
+	"slices"
 
 	"capscout/src/internal/consent"
 	"capscout/src/internal/inventory"
+	"capscout/src/internal/launch"
 	"capscout/src/internal/store"
 )
 
@@ -25,77 +26,126 @@ type Outcome struct {
 }
 
 // Apply makes a change that the user consented to. It plans afresh under the
-// locks, as the file may have changed while the user was deciding.
+// locks, and offline, as a file may have changed while the user was deciding.
 func (e Editor) Apply(request Request, approved Plan) (Outcome, error) {
-	var plan Plan
+	var outcome Outcome
+	e.Lookup.Online = false
 	planAndWrite := func() (err error) {
-		if plan, err = e.Plan(request); err != nil || plan.Unneeded != "" {
+		e.Consents = e.Consents.Reloaded(e.Machine, e.Data)
+		if outcome.Plan, err = e.Plan(request); err != nil || outcome.Unneeded != "" {
 			return err
 		}
-		if plan.Digest != approved.Digest {
+		if outcome.Digest != approved.Digest {
 			return ErrStale
 		}
-		return e.write(plan)
+		return e.write(&outcome)
 	}
-	err := e.Data.Locked(func() error {
-		return store.HostLocked(approved.file.Lock, func() error { return store.Retry(approved.File, planAndWrite) })
-	})
-	if err != nil || plan.Unneeded != "" {
-		return Outcome{Plan: plan}, err
+	locked := func() error { return store.Retry(approved.File, planAndWrite) }
+	for _, lock := range approved.hostLocks() {
+		inner := locked
+		locked = func() error { return store.HostLocked(lock, inner) }
 	}
-	outcome := Outcome{Plan: plan, Applied: true, Setbacks: e.whyNotLoaded(plan)}
-	if plan.Scope == inventory.Project {
-		outcome.Exposed, outcome.SafeToCommit = e.exposedEntries(plan.file.Location)
+	if err := e.Data.Locked(locked); err != nil || !outcome.Applied {
+		return Outcome{Plan: outcome.Plan}, err
 	}
-	if err := e.remember(plan); err != nil {
-		if plan.content == nil {
-			return Outcome{Plan: plan}, err
-		}
-		outcome.Setbacks = append(outcome.Setbacks, fmt.Sprintf("Your consent was not recorded, so a later change will go unnoticed: %v", err))
-	}
+	e.Data.Prune(e.Machine.Now())
+	e.Consents = e.Consents.Reloaded(e.Machine, e.Data)
+	e.checkResult(&outcome)
 	return outcome, nil
 }
 
-// write puts the companion first, so that no entry ever lacks its file.
-func (e Editor) write(plan Plan) error {
-	if plan.content == nil {
-		return nil
+func (p *Plan) hostLocks() (locks []string) {
+	for _, s := range p.steps {
+		locks = append(locks, s.file.Lock)
 	}
-	var created string
-	if plan.Companion != nil {
-		path := consent.CompanionPath(plan.File, plan.Companion.Path)
-		if _, err := os.Stat(path); err != nil {
-			if err := e.Data.Replace(store.Change{Path: path, New: []byte(plan.Companion.Content), Mode: store.Shared}); err != nil {
-				return err
-			}
-			created = path
+	slices.Sort(locks)
+	return slices.Compact(locks)
+}
+
+// write keeps the history first, so that no value is ever in neither place. Then it
+// writes each file, and if one fails it takes the earlier ones back.
+func (e Editor) write(outcome *Outcome) error {
+	plan := outcome.Plan
+	changes, err := e.historyChanges(plan)
+	if err != nil {
+		return err
+	}
+	companion := store.Change{Path: plan.companion.path, Old: plan.companion.old, New: plan.companion.content, Mode: store.Shared}
+	if companion.New != nil { // no entry ever lacks its file
+		changes = append(changes, companion)
+	}
+	for _, s := range plan.steps {
+		change := store.Change{Path: s.file.File, Old: s.file.raw, New: s.content, Mode: store.Private, Tighten: s.holdsValues}
+		if s.file.Scope == inventory.Project {
+			change.Mode = store.Shared
+		}
+		if s.writes() || s.holdsValues {
+			changes = append(changes, change)
 		}
 	}
-	change := store.Change{Path: plan.File, Old: plan.file.raw, New: plan.content, Mode: store.Private}
-	if plan.Scope == inventory.Project {
-		change.Mode = store.Shared
+	if companion.Old != nil {
+		changes = append(changes, companion)
 	}
-	err := e.Data.Replace(change)
-	if err != nil && created != "" {
-		_ = os.Remove(created) // at worst it stays, whole, for the next try
+	for i, change := range changes {
+		if err := e.Data.Replace(change); err != nil {
+			return e.takeBack(changes[:i], err)
+		}
 	}
-	return err
+	if err := e.remember(plan); err != nil {
+		// Without its record, a change of consent is none, and a copy is never renewed.
+		if len(plan.Files) == 0 || slices.ContainsFunc(plan.steps, func(s step) bool { return s.isCopy }) {
+			return e.takeBack(changes, err)
+		}
+		outcome.Setbacks = append(outcome.Setbacks, fmt.Sprintf("Your consent was not recorded, so a later change will go unnoticed: %v", err))
+	}
+	outcome.Applied = true
+	return nil
+}
+
+// takeBack reverts the writes that came before a failure, and returns that failure.
+func (e Editor) takeBack(made []store.Change, failure error) error {
+	for _, change := range slices.Backward(made) {
+		change.Old, change.New = change.New, change.Old
+		if err := e.Data.Replace(change); err != nil {
+			return fmt.Errorf("%v. %s was already written, and could not be put back (%v); %s has what it held", failure, change.Path, err, made[0].Path) //nolint:errorlint // it must not be tried again
+		}
+	}
+	return failure
 }
 
 func (e Editor) remember(plan Plan) error {
-	entry := inventory.Item{Name: plan.Server, Scope: plan.Scope, Source: plan.File}
-	if plan.Action == Remove {
-		return consent.Forget(e.Machine, e.Data, entry)
-	}
-	plan.approval.Digest = plan.Digest
-	return consent.Approve(e.Machine, e.Data, entry, plan.approval)
-}
-
-func (e Editor) whyNotLoaded(plan Plan) []string {
-	for _, server := range e.configured() {
-		if server.Name == plan.Server && server.Source == plan.File && server.Scope == plan.Scope && !server.State.Usable() {
-			return []string{fmt.Sprintf("%s will not load it, as it is %s: %s.", e.Host.Title, server.State, server.Reason)}
+	for _, s := range plan.steps {
+		approvals := slices.Clone(s.approvals)
+		if last := len(approvals) - 1; last >= 0 && approvals[last].At.IsZero() {
+			approvals[last].Digest, approvals[last].At = plan.Digest, e.Machine.Timestamp()
+		}
+		if err := consent.Keep(e.Machine, e.Data, s.file.item(s.name), approvals); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// checkResult reads the files again, to say whether the host will load the entry,
+// and whether the project's file is safe to commit.
+func (e Editor) checkResult(outcome *Outcome) {
+	for _, s := range outcome.steps {
+		for _, server := range e.Consents.Join(e.configured(s.file.host)) {
+			if server.Name == s.name && server.Source == s.file.File && server.Scope == s.file.Scope && !server.State.Usable() {
+				outcome.Setbacks = append(outcome.Setbacks, fmt.Sprintf("%s will not load it, as it is %s: %s.", s.file.host.Title, server.State, server.Reason))
+			}
+		}
+		if s.file.Scope != inventory.Project || s.file.File != outcome.File {
+			continue
+		}
+		// Every string counts, since a credential under a key that no host reads is committed all the same.
+		file, err := readFile(s.file.host, s.file.Location)
+		found := file.host.Dialect.FileSecrets(file.File, file.raw, file.Keys)
+		for _, server := range file.servers {
+			if len(server.Launch.InlineSecrets()) > 0 || slices.ContainsFunc(found, func(f launch.FileSecret) bool { return f.Entry == server.Name }) {
+				outcome.Exposed = append(outcome.Exposed, server.Name)
+			}
+		}
+		outcome.SafeToCommit = err == nil && len(outcome.Exposed)+len(found) == 0
+	}
 }

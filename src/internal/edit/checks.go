@@ -4,13 +4,15 @@ import (
 	"fmt"
 
 	"capscout/src/internal/catalog"
+	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
+	"capscout/src/internal/text"
 )
 
 // checkAdvisories refuses an entry that runs a malicious package, and warns of the rest.
 func (e Editor) checkAdvisories(plan *Plan, spec launch.Spec) error {
 	if doubt := spec.Doubt(); doubt != "" {
-		plan.warnf("A package in it cannot be told, and was not checked: %s.", doubt)
+		plan.alarmf("A package in it cannot be told, and was not checked: %s.", doubt)
 	}
 	for _, advisories := range catalog.Advisories().Against(spec.Packages(e.Machine)) {
 		pkg := advisories.Package
@@ -18,11 +20,21 @@ func (e Editor) checkAdvisories(plan *Plan, spec launch.Spec) error {
 			return fmt.Errorf("%s, so capscout will not take it; choose another version or server", advisories.Malicious[0].Accusation(pkg, "malicious"))
 		}
 		for _, advisory := range advisories.Vulnerable {
-			plan.warnf("%s.", advisory.Accusation(pkg, "vulnerable"))
+			plan.alarmf("%s.", advisory.Accusation(pkg, "vulnerable"))
 		}
 		for _, advisory := range advisories.Deprecated {
 			plan.warnf("%s %s.", pkg.Name, advisory.Note)
 		}
 	}
 	return nil
+}
+
+// checkAllowed refuses a new server that is malware, or that the host's policy would block.
+func (e Editor) checkAllowed(plan *Plan, file configFile, server newServer) error {
+	if file.host.Blocks != nil {
+		if fault := file.host.Blocks(e.Machine, inventory.NewServer(file.item(server.Name), 0, server.Launch)); fault.Found() {
+			return fmt.Errorf("%s would not run %s, so it was not added: %s; change that policy if it is yours, or else ask your administrator", file.host.Title, text.Quote(server.Name), fault.Cause)
+		}
+	}
+	return e.checkAdvisories(plan, server.Launch)
 }

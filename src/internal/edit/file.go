@@ -1,8 +1,6 @@
 package edit
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 
 	"capscout/src/internal/diag"
@@ -10,26 +8,25 @@ import (
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/source"
-	"capscout/src/internal/splice"
 	"capscout/src/internal/store"
-	"capscout/src/internal/text"
 )
 
 // configFile is a file of entries that the host accepts, or that is not there yet.
 type configFile struct {
 	host.Location
+	host    *host.Host // whose parser and spelling apply
 	raw     []byte
 	servers []inventory.Server
 }
 
-func (e Editor) read(at host.Location) (configFile, error) {
-	file := configFile{Location: at}
+func readFile(h *host.Host, at host.Location) (configFile, error) {
+	file := configFile{Location: at, host: h}
 	_, err := store.Target(at.File)
 	if err == nil {
 		file.raw, err = source.Bytes(at.File)
 	}
 	if err == nil || diag.Absent(err) {
-		file.servers, err = e.Host.Writer.Parse(at, file.raw)
+		file.servers, err = file.host.Writer.Parse(at, file.raw)
 	}
 	return file, err
 }
@@ -42,32 +39,8 @@ func (f configFile) server(name string) (inventory.Server, bool) {
 	return f.servers[i], true
 }
 
-// set returns the file's bytes with value at a field of the entry, or with no
-// field as the whole entry, which must then read as want.
-func (e Editor) set(file configFile, name string, want launch.Spec, value any, field ...string) ([]byte, error) {
-	content, err := splice.Set(file.raw, value, file.Path(name, field...)...)
-	return content, cmp.Or(err, e.verify(file, content, name, want.Fingerprint()))
-}
-
-// without returns the file's bytes without the entry.
-func (e Editor) without(file configFile, name string) ([]byte, error) {
-	content, err := splice.Delete(file.raw, file.Path(name)...)
-	return content, cmp.Or(err, e.verify(file, content, name, ""))
-}
-
-// verify reads the new bytes as the host would, to see that the entry has this
-// fingerprint, or with none is gone, and that no other differs.
-func (e Editor) verify(file configFile, content []byte, name, fingerprint string) error {
-	after, err := e.Host.Writer.Parse(file.Location, content)
-	want := fingerprints(file.servers)
-	if want[name] = fingerprint; fingerprint == "" {
-		delete(want, name)
-	}
-	if err != nil || !maps.Equal(fingerprints(after), want) {
-		return diag.Problemf(file.File, "capscout cannot change %s in it without changing more, so it is as it was", text.Quote(name)).Advise("edit the entry by hand")
-	}
-	return nil
-}
+// fingerprint is empty for an entry that is not there.
+func (f configFile) fingerprint(name string) string { return fingerprints(f.servers)[name] }
 
 func fingerprints(servers []inventory.Server) map[string]string {
 	byName := map[string]string{}
@@ -75,4 +48,40 @@ func fingerprints(servers []inventory.Server) map[string]string {
 		byName[server.Name] = server.Launch.Fingerprint()
 	}
 	return byName
+}
+
+// item is an entry of the file, as consents know it.
+func (f configFile) item(name string) inventory.Item {
+	return inventory.Item{Name: name, Host: f.host.ID, Scope: f.Scope, State: inventory.Active, Source: f.File}
+}
+
+// with returns the file's bytes with this entry under name. Of one that is there
+// already it changes only the values that differ, where nothing else does.
+func (f configFile) with(name string, entry launch.Spec) (content []byte, err error) {
+	d := entry.Unseal()
+	if old, found := f.server(name); found {
+		if sites, onlyThose := old.Launch.ChangedSites(entry); onlyThose {
+			content = f.raw
+			for _, site := range sites {
+				if content, err = f.Syntax.Set(content, d.At(site), f.Path(name, f.host.Writer.Field(site)...)...); err != nil {
+					break
+				}
+			}
+			return content, err
+		}
+	}
+	value, err := f.host.Writer.Encode(d)
+	if err != nil {
+		return nil, err
+	}
+	return f.Syntax.Set(f.raw, value, f.Path(name)...)
+}
+
+// holdsCredential reports whether any string of an entry in content is one, also
+// under a key that no host reads.
+func (f configFile) holdsCredential(content []byte, name string) bool {
+	servers, _ := f.host.Writer.Parse(f.Location, content)
+	server, _ := configFile{servers: servers}.server(name)
+	return len(server.Launch.InlineSecrets()) > 0 ||
+		slices.ContainsFunc(f.host.Dialect.FileSecrets(f.File, content, f.Keys), func(found launch.FileSecret) bool { return found.Entry == name })
 }

@@ -1,7 +1,6 @@
 package edit
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -9,63 +8,68 @@ import (
 
 	"capscout/src/internal/diag"
 	"capscout/src/internal/host"
+	"capscout/src/internal/host/hosts"
 	"capscout/src/internal/inventory"
+	"capscout/src/internal/machine"
 	"capscout/src/internal/source"
 	"capscout/src/internal/text"
 )
 
 // newEntries is where an entry that is added to a scope goes.
-func (e Editor) newEntries(scope inventory.Scope) (host.Location, error) {
-	locations, err := e.Host.Writer.Locate(e.Machine, scope)
+func (e Editor) newEntries(h *host.Host, scope inventory.Scope) (host.Location, error) {
+	locations, err := h.Writer.Locate(e.Machine, scope)
 	if err != nil {
 		return host.Location{}, err
 	}
 	return locations[slices.IndexFunc(locations, func(at host.Location) bool { return at.ForNew })], nil
 }
 
-// locate finds a name in the files of the request's scope. The strongest wins,
-// as in the host.
+// locate finds a name in the request's scope, or else in any, the project's first.
+// Within a scope the strongest file wins, as in the host.
 func (e Editor) locate(request Request) (configFile, inventory.Server, error) {
-	scope := cmp.Or(request.Scope, inventory.Project)
-	locations, err := e.Host.Writer.Locate(e.Machine, scope)
-	if err != nil {
-		return configFile{}, inventory.Server{}, err
+	scopes, searched := []inventory.Scope{request.Scope}, "the "+string(request.Scope)+" scope"
+	if request.Scope == "" {
+		scopes, searched = []inventory.Scope{inventory.Project, inventory.Local, inventory.User}, e.Host.Title+"'s config"
 	}
 	var names []string
-	for _, at := range locations {
-		file, err := e.read(at)
-		if err != nil {
-			return file, inventory.Server{}, fmt.Errorf("%w. Nothing was changed", err)
+	for _, scope := range scopes {
+		locations, err := e.Host.Writer.Locate(e.Machine, scope)
+		if err != nil && request.Scope != "" {
+			return configFile{}, inventory.Server{}, err
 		}
-		if server, found := file.server(request.Server); found {
-			return file, server, nil
+		for _, at := range locations {
+			file, err := readFile(e.Host, at)
+			if err != nil {
+				return file, inventory.Server{}, fmt.Errorf("%w. Nothing was changed", err)
+			}
+			if server, found := file.server(request.Server); found {
+				return file, server, nil
+			}
+			names = append(names, inventory.Names(file.servers, inventory.Active, inventory.Invalid)...)
 		}
-		names = append(names, inventory.Names(file.servers, inventory.Active, inventory.Invalid)...)
 	}
-	searched := "this project's " + e.Host.Layout.Servers
-	if scope != inventory.Project {
-		searched = "the " + string(scope) + " scope"
-	}
-	for _, server := range e.configured() {
+	for _, server := range e.configured(e.Host) {
 		if server.Name == request.Server {
-			return configFile{}, server, fmt.Errorf("%s is not in %s but in %s; %s", text.Quote(server.Name), searched, e.Machine.Display(server.Source), e.elsewhere(request, server))
+			return configFile{}, server, fmt.Errorf("%s is in %s, which this call does not reach; %s", text.Quote(server.Name), e.Machine.Display(server.Source), e.elsewhere(request, server))
 		}
 	}
 	return configFile{}, inventory.Server{}, fmt.Errorf("%s has no server named %s%s; %s shows the names",
-		searched, text.Quote(request.Server), text.DidYouMean(request.Server, names), e.Caller.Run("list", "--type", "servers").Or("/capabilities"))
+		searched, text.Quote(request.Server), text.DidYouMean(request.Server, names), e.Caller.Run("list", "--type", "servers").For(e.Host.ID).Or("/capabilities"))
 }
 
 // elsewhere says how to change a server that the request does not reach.
 func (e Editor) elsewhere(request Request, server inventory.Server) diag.Remedy {
-	request.Scope = ""
-	command, reached := e.Reach(request.Command(e.Caller), server)
+	request.Scope, request.Host = "", ""
+	command, reached := e.Reach(request.Call(e.Caller).Command, server)
 	switch {
-	case request.Action == Remove && server.Scope == inventory.FromPlugin:
+	case request.Action == Remove && server.Scope == inventory.FromPlugin && e.Host == hosts.Native():
 		return diag.Remedy{Advice: "switch it off in /mcp, or run", Command: e.Caller.InFolder(diag.Line(e.Host.Program, "plugin", "disable").On(server.Plugin))}
 	case server.Scope == inventory.Managed:
 		return diag.Remedy{Advice: "ask your administrator"}
 	case reached:
 		return diag.Remedy{Advice: "run", Command: command}
+	case request.Action == SetSecret:
+		return diag.Remedy{Advice: "capscout does not write that file, so export the variable"}
 	}
 	return diag.Remedy{Advice: "capscout does not write that file, so edit it there"}
 }
@@ -76,16 +80,15 @@ func (e Editor) Reach(command diag.Command, server inventory.Server) (diag.Comma
 	if server.State == inventory.Ignored {
 		return command, false
 	}
+	locations, _ := e.Host.Writer.Locate(e.Machine, server.Scope) // none, for a scope that is not written
 	if server.Scope != inventory.Project {
-		_, found := e.locationOf(server)
-		return command.With("--scope", string(server.Scope)), found
+		return command.With("--scope", string(server.Scope)), slices.ContainsFunc(locations, func(at host.Location) bool { return at.File == server.Source })
 	}
-	locations, _ := e.Host.Writer.Locate(e.Machine, inventory.Project) // every Writer has this scope
 	for _, at := range locations {
 		if at.File == server.Source {
 			return command, true
 		}
-		file, err := e.read(at)
+		file, err := readFile(e.Host, at)
 		if _, hides := file.server(server.Name); hides || err != nil {
 			break
 		}
@@ -95,28 +98,53 @@ func (e Editor) Reach(command diag.Command, server inventory.Server) (diag.Comma
 	return command, isProjectFile
 }
 
-func (e Editor) locationOf(server inventory.Server) (host.Location, bool) {
-	locations, _ := e.Host.Writer.Locate(e.Machine, server.Scope) // none, for a scope that is not written
-	if i := slices.IndexFunc(locations, func(at host.Location) bool { return at.File == server.Source }); i >= 0 {
-		return locations[i], true
+// locationsAt finds the host that writes a file, and the places in it that hold a
+// scope's entries. A project's file need not be one that loads in the start folder.
+func locationsAt(m machine.Machine, scope inventory.Scope, path string) (*host.Host, []host.Location) {
+	if _, inside := machine.Within(m.Project.Root, path); inside && scope == inventory.Project {
+		m.Dir = filepath.Dir(path)
 	}
-	return host.Location{}, false
+	for _, h := range hosts.All() {
+		if h.Writer == nil {
+			continue
+		}
+		locations, _ := h.Writer.Locate(m, scope) // none, for a scope that is not written
+		if locations = slices.DeleteFunc(locations, func(at host.Location) bool { return at.File != path }); len(locations) > 0 {
+			return h, locations
+		}
+	}
+	return nil, nil
 }
 
-// AsWritten returns the entry behind a server that another host read from one of
-// this host's files. It is Invalid if this host would not load it.
-func (e Editor) AsWritten(server inventory.Server) inventory.Server {
-	if server.Host == e.Host.ID {
+// fileAt reads the entries of a scope in the file at path.
+func fileAt(m machine.Machine, scope inventory.Scope, path string) (configFile, bool) {
+	h, locations := locationsAt(m, scope, path)
+	if h == nil {
+		return configFile{}, false
+	}
+	file, err := readFile(h, locations[0])
+	return file, err == nil
+}
+
+// AsWritten returns a server as the host that owns its file parses it. It is
+// Invalid if that host would not load it, or it is not there.
+func AsWritten(m machine.Machine, server inventory.Server) inventory.Server {
+	if server.Host == hosts.Native().ID { // its reader is that very parser
 		return server
 	}
-	at, found := e.locationOf(server)
-	if !found {
+	h, locations := locationsAt(m, server.Scope, server.Source)
+	if h == nil && server.Host != "" {
 		return server
 	}
-	root, _ := source.JSON(at.File, source.JSONC) // comments are no change to an entry
-	servers, _ := e.Host.Writer.Parse(at, []byte(root.Raw()))
-	if written, found := (configFile{servers: servers}).server(server.Name); found {
-		return written
+	raw, _ := source.Bytes(server.Source)
+	if root, err := source.ParseJSON(server.Source, raw, source.JSONC); err == nil {
+		raw = []byte(root.Raw()) // comments are no change to an entry
+	}
+	for _, at := range locations {
+		servers, _ := h.Writer.Parse(at, raw)
+		if written, found := (configFile{servers: servers}).server(server.Name); found {
+			return written
+		}
 	}
 	server.State = inventory.Invalid
 	return server

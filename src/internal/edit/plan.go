@@ -1,8 +1,9 @@
-// Package edit changes one entry of a host's config file. The preview, the
-// consent prompt and the write all come from the same Plan.
+// Package edit changes one server's entries in the hosts' config files. The
+// preview, the consent prompt and the write all come from the same Plan.
 package edit
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -13,45 +14,16 @@ import (
 	"capscout/src/internal/host"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
+	"capscout/src/internal/lookup"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/store"
 )
-
-// Action is a kind of change.
-type Action string
-
-// The actions. Accept writes nothing: it consents to an entry as it stands.
-const (
-	Add     Action = "add"
-	Upgrade Action = "upgrade"
-	Remove  Action = "remove"
-	Accept  Action = "accept"
-)
-
-// Request is a change as the user asks for it.
-type Request struct {
-	Action Action
-	Server string          // a catalog id to add; otherwise the entry's name
-	Scope  inventory.Scope // empty for the project's
-	To     string          // the version to upgrade to, if not the catalog's
-}
-
-// Command is the line by which caller makes the request.
-func (r Request) Command(caller diag.Caller) diag.Command {
-	command := caller.Run(string(r.Action)).On(r.Server)
-	if r.To != "" {
-		command = command.With("--to", r.To)
-	}
-	if r.Scope != "" {
-		command = command.With("--scope", string(r.Scope))
-	}
-	return command
-}
 
 // Plan is a change worked out against the files as they are. All that it
 // exports may be shown.
 type Plan struct {
 	Action    Action             `json:"action"`
+	Undoes    Action             `json:"undoes,omitempty"`
 	Server    string             `json:"server"`
 	Host      string             `json:"host"`
 	File      string             `json:"file"`
@@ -61,21 +33,57 @@ type Plan struct {
 	Unneeded  string             `json:"unneeded,omitempty"` // why there is nothing to do
 	Entry     any                `json:"entry"`              // as it will be, or was if removed; masked unless it is the catalog's
 	Diff      string             `json:"diff"`
+	Files     []FileChange       `json:"files"` // each entry that is written, in that order
 	Companion *catalog.Companion `json:"companion,omitempty"`
 	Risk      catalog.Risk       `json:"risk,omitempty"`
 	RiskNote  string             `json:"risk_note,omitempty"`
+	Packages  []lookup.Release   `json:"packages,omitempty"`
+	Secrets   []Secret           `json:"secrets"`
+	Lost      []string           `json:"lost"`
 	Variables []catalog.Variable `json:"env"` // those that the change calls for
 	NextSteps []string           `json:"next_steps"`
 	Warnings  []string           `json:"warnings"`
-	Replaced  string             `json:"-"` // the removed lines of the Diff, on one line
 
-	file     configFile       // as it was read
-	before   string           // the fingerprint of the entry there
-	content  []byte           // the whole file afterwards; nil when it stays
-	approval consent.Approval // what a yes is remembered as
+	// For the prompt.
+	Runs      *launch.Definition `json:"-"` // the Entry, unless it is being taken out
+	HidesCode bool               `json:"-"` // the user vouches for code that Runs does not show
+	Replaced  string             `json:"-"` // how that differs from what ran before
+	Alarms    []string           `json:"-"` // the Warnings that nobody should consent without
+	// GiveValues is the call that gives the server the Variables that it lacks, if there is one.
+	GiveValues diag.Command `json:"-"`
+
+	steps     []step
+	companion companionStep
+	undone    string // the history file that it takes back
 }
 
-// Editor plans and applies changes to one host's entries.
+// FileChange is what happens to the entry in one file.
+type FileChange struct {
+	Host        string          `json:"host"`
+	File        string          `json:"file"`
+	Target      string          `json:"target,omitempty"`
+	Scope       inventory.Scope `json:"scope"`
+	Change      Change          `json:"change"`
+	PrivateCopy bool            `json:"private_copy,omitempty"`
+}
+
+// Change is what happens to an entry.
+type Change string
+
+// The changes.
+const (
+	Added   Change = "added"
+	Changed Change = "changed"
+	Removed Change = "removed"
+)
+
+// Secret says where a variable's value will rest.
+type Secret struct {
+	Variable string `json:"variable"`
+	File     string `json:"file"` // empty for the user's environment
+}
+
+// Editor plans and applies changes.
 type Editor struct {
 	Machine  machine.Machine
 	Data     store.Folder
@@ -83,87 +91,110 @@ type Editor struct {
 	Caller   diag.Caller
 	Catalog  catalog.Servers
 	Consents consent.Record
+	Lookup   lookup.Service
 }
 
 // Plan works out a request, and changes nothing.
-func (e Editor) Plan(request Request) (plan Plan, err error) {
-	if request.Action == Add {
-		plan, err = e.planAdd(request)
-	} else {
-		plan, err = e.planChange(request)
+func (e Editor) Plan(request Request) (Plan, error) {
+	plan := Plan{Action: request.Action, Server: request.Server, Host: e.Host.ID}
+	var err error
+	switch request.Action {
+	case Add:
+		err = e.planAdd(&plan, request)
+	case Undo:
+		err = e.planUndo(&plan, request)
+	default:
+		err = e.planChange(&plan, request)
 	}
-	plan.Action, plan.Server, plan.Host = request.Action, request.Server, e.Host.ID
-	if plan.Unneeded == "" || plan.Action == Add {
-		plan.Digest = plan.digest()
-	}
-	plan.Variables, plan.NextSteps, plan.Warnings = inventory.OrEmpty(plan.Variables), inventory.OrEmpty(plan.NextSteps), inventory.OrEmpty(plan.Warnings)
-	return plan, err
-}
-
-// planChange plans a request about an entry that is already there.
-func (e Editor) planChange(request Request) (Plan, error) {
-	file, server, err := e.locate(request)
 	if err != nil {
 		return Plan{}, err
 	}
-	plan := e.planFor(file)
-	plan.before = server.Launch.Fingerprint()
-	plan.noteFurtherKeys(server.Launch)
+	// A shared entry never gets ahead of the private one that holds its values.
+	slices.SortStableFunc(plan.steps, func(a, b step) int { return a.order() - b.order() })
+	if plan.Unneeded == "" || plan.Action == Add {
+		plan.Digest = plan.digest()
+	}
+	for _, s := range plan.steps {
+		if s.writes() {
+			plan.Files = append(plan.Files, FileChange{s.file.host.ID, s.file.File, e.followLinks(&plan, s.file.Location, s.file.File), s.file.Scope, s.change(), s.isCopy})
+		}
+	}
+	plan.Files, plan.Secrets, plan.Lost = inventory.OrEmpty(plan.Files), inventory.OrEmpty(plan.Secrets), inventory.OrEmpty(plan.Lost)
+	plan.Variables, plan.NextSteps, plan.Warnings = inventory.OrEmpty(plan.Variables), inventory.OrEmpty(plan.NextSteps), inventory.OrEmpty(plan.Warnings)
+	return plan, nil
+}
+
+// planChange plans a request about an entry that is already there.
+func (e Editor) planChange(plan *Plan, request Request) error {
+	file, server, err := e.locate(request)
+	if err != nil {
+		return err
+	}
+	e.about(plan, file)
 	switch request.Action {
 	case Upgrade:
-		err = e.planUpgrade(&plan, file, server, request.To)
+		return e.planUpgrade(plan, file, server, request.To)
 	case Remove:
-		err = e.planRemove(&plan, file, server)
-	default:
-		err = e.planAccept(&plan, file, server)
+		return e.planRemove(plan, file, server)
+	case SetSecret:
+		return e.planSecret(plan, file, server, request)
 	}
-	return plan, err
+	return e.planAccept(plan, file, server)
 }
 
-// planFor starts a plan for an entry in file.
-func (e Editor) planFor(file configFile) Plan {
-	plan := Plan{File: file.File, Scope: file.Scope, file: file}
-	plan.Target = e.followLinks(&plan, file.File)
-	return plan
+// about makes file the one that the plan is chiefly about.
+func (e Editor) about(plan *Plan, file configFile) {
+	plan.File, plan.Scope, plan.Target = file.File, file.Scope, e.followLinks(plan, file.Location, file.File)
 }
 
-// followLinks warns when a write to path would land in another file, and
-// returns that file.
-func (e Editor) followLinks(plan *Plan, path string) string {
-	target, base := store.Destination(path), filepath.Dir(plan.File)
+// followLinks warns when a write to path, which is the file at a location or its
+// companion, would land in another file. It returns that file.
+func (e Editor) followLinks(plan *Plan, at host.Location, path string) string {
+	base := filepath.Dir(at.File)
+	if _, inside := machine.Within(e.Machine.Root(), path); inside && at.Scope == inventory.Project {
+		base = e.Machine.Root()
+	}
+	target := store.Destination(path)
 	if rel, _ := machine.Within(base, path); target == filepath.Join(store.Destination(base), rel) {
 		return ""
 	}
 	where := ""
-	if _, inside := machine.Within(e.Machine.Root(), target); !inside && plan.Scope == inventory.Project {
+	if _, inside := machine.Within(e.Machine.Root(), target); !inside && at.Scope == inventory.Project {
 		where = ", outside the project"
 	}
-	plan.warnf("%s is linked to %s%s, and that file will be written.", e.Machine.Display(path), target, where)
+	plan.alarmf("%s is linked to %s%s, and that file will be written.", e.Machine.Display(path), target, where)
 	return target
 }
 
-// approveAs has a yes remembered for this entry, and for the companion that the
-// last yes to it had, as that file is now.
-func (e Editor) approveAs(plan *Plan, server inventory.Server, entry launch.Spec) {
-	latest, _ := e.Consents.Latest(server)
-	_, hash := consent.CompanionState(plan.File, latest.Companion)
-	plan.approval = consent.Approval{Fingerprint: entry.Fingerprint(), Companion: latest.Companion, ContentHash: hash}
-}
-
-// digest stands for what the user consents to: the action, where the write lands,
-// the entry before, and all that a yes is remembered as. The file's other entries
-// are left out, so that several proposals can be approved in turn.
+// digest stands for what the user consents to: the action, and for each entry where
+// the write lands, what it was and all that a yes is remembered as. A file's other
+// entries are left out, so that several proposals can be approved in turn.
 func (p *Plan) digest() string {
-	parts := slices.Concat([]string{string(p.Action), store.Destination(p.File)}, p.file.Path(p.Server), []string{p.before, p.approval.Fingerprint})
-	if p.approval.Companion != "" {
-		parts = append(parts, store.Destination(consent.CompanionPath(p.File, p.approval.Companion)), p.approval.ContentHash)
+	parts := []string{string(p.Action)}
+	for _, s := range p.steps {
+		parts = slices.Concat(parts, []string{store.Destination(s.file.File)}, s.file.Path(s.name), []string{s.before, cmp.Or(s.agreed, s.after)})
+		if approval := s.newApproval(); approval.Companion != "" {
+			parts = append(parts, store.Destination(consent.CompanionPath(s.file.File, approval.Companion)), approval.ContentHash)
+		}
+	}
+	if p.undone != "" {
+		parts = append(parts, filepath.Base(p.undone))
 	}
 	return store.Hash(parts...)
 }
 
 func (p *Plan) warnf(format string, args ...any) {
-	p.Warnings = append(p.Warnings, fmt.Sprintf(format, args...))
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(p.Warnings, warning) {
+		p.Warnings = append(p.Warnings, warning)
+	}
 }
 
-// configured reads the host afresh, since an edit changes what it loads.
-func (e Editor) configured() []inventory.Server { return e.Host.Read(e.Machine).Servers }
+// alarmf adds a warning that the prompt must have room for.
+func (p *Plan) alarmf(format string, args ...any) {
+	if alarm := fmt.Sprintf(format, args...); !slices.Contains(p.Alarms, alarm) {
+		p.Warnings, p.Alarms = append(p.Warnings, alarm), append(p.Alarms, alarm)
+	}
+}
+
+// configured reads a host afresh, since an edit changes what it loads.
+func (e Editor) configured(h *host.Host) []inventory.Server { return h.Read(e.Machine).Servers }

@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,18 +10,69 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/secret"
 	"capscout/src/internal/text"
 )
 
-// masked is a user's entry as it may be shown, in its host's spelling. What the
-// catalog also says of that server is public, and stays readable.
-func (e Editor) masked(name string, spec launch.Spec) any {
-	known, _ := e.Catalog.Pinning(name, spec)
-	d := spec.Masked(slices.Concat(known.Entry.Args, []string{known.Entry.URL}, slices.Collect(maps.Values(known.Entry.Env)))...)
-	d.Extra = nil                                // a warning names them
-	entry, _ := e.Host.Writer.Encode(bounded(d)) // the host can say what was read from its own file
+// masked is a form of a user's entry as it may be shown. What the catalog also
+// says of that server is public, and stays readable.
+func (e Editor) masked(server inventory.Server, entry launch.Spec) launch.Definition {
+	latest, _ := e.Consents.Latest(server)
+	entry = withMasks(entry, latest.Fillings)
+	known, _ := e.Catalog.Pinning(server.Name, entry)
+	public := known.Entry.Definition()
+	return entry.Masked(slices.Concat(entry.Scripts(), public.Args, []string{public.URL}, slices.Collect(maps.Values(public.Env)), slices.Collect(maps.Values(public.Headers)))...)
+}
+
+// withMasks hides an entry's filled values, which may stand where a name would be shown.
+func withMasks(entry launch.Spec, fillings []launch.Filling) launch.Spec {
+	template, values, fits := entry.WithoutValues(fillings)
+	if !fits || len(values) == 0 {
+		return entry
+	}
+	for variable := range values {
+		values[variable] = secret.Mask
+	}
+	masked, _, _ := template.WithValues(values) // they had their places
+	return masked
+}
+
+// show gives the plan a server's entry as it is, and as it will be.
+func (e Editor) show(plan *Plan, file configFile, server inventory.Server, after launch.Spec) {
+	before, runs := e.masked(server, server.Launch), e.masked(server, after)
+	plan.showChange(file, server.Name, &before, &runs)
+	if was := server.Launch.Summary().String(); was != after.Summary().String() {
+		plan.Replaced = was
+	}
+}
+
+func (e Editor) showRemoval(plan *Plan, file configFile, server inventory.Server) {
+	before := e.masked(server, server.Launch)
+	plan.showChange(file, server.Name, &before, nil)
+	plan.Replaced = server.Summary.String()
+}
+
+// showNew gives the plan an entry that is being added.
+func (e Editor) showNew(plan *Plan, file configFile, server newServer, entry launch.Spec) {
+	runs := entry.Unseal() // the catalog's is public
+	if server.known.ID == "" {
+		runs = entry.MaskedNew()
+		plan.HidesCode = server.Launch.HidesCode(server.Launch.MaskedNew())
+	}
+	plan.showChange(file, server.Name, nil, &runs)
+}
+
+// encoded spells a masked entry as its file does, without the further keys,
+// which a warning names.
+func encoded(file configFile, masked *launch.Definition) any {
+	if masked == nil {
+		return nil
+	}
+	d := bounded(*masked)
+	d.Extra = nil
+	entry, _ := file.host.Writer.Encode(d) // the host can say what is in its own spelling
 	return entry
 }
 
@@ -63,13 +115,12 @@ func cut(s string, limit int) string {
 }
 
 // noteFurtherKeys names the keys that a preview leaves out, after what any of them runs.
-func (p *Plan) noteFurtherKeys(spec launch.Spec) {
+func (p *Plan) noteFurtherKeys(extra map[string]string) {
 	const few, longestLine = 8, 400
-	extra := spec.Masked().Extra
 	keys := slices.Sorted(maps.Keys(extra))
 	commands := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return extra[key] == secret.Mask })
 	for _, key := range commands[:min(len(commands), few)] {
-		p.warnf("Its %s runs: %s", text.Name(key), cut(text.Escaped(extra[key]), longestLine))
+		p.alarmf("Its %s runs: %s", text.Name(key), cut(text.Escaped(extra[key]), longestLine))
 	}
 	if len(keys) > 0 {
 		p.warnf("The entry has further keys, which are not shown: %s.", text.Some(keys, few))
@@ -94,17 +145,14 @@ func member(name string, entry any, indent string) string {
 // showChange gives the plan a diff of the changed member alone, whole. It is made
 // from the masked entries and not from the file, whose context lines could hold
 // a secret. An entry that is not there is nil.
-func (p *Plan) showChange(name string, before, after any) {
-	old, changed := member(name, before, "  "), member(name, after, "  ")
+func (p *Plan) showChange(file configFile, name string, before, after *launch.Definition) {
+	p.Entry, p.Runs = encoded(file, cmp.Or(after, before)), after
+	p.noteFurtherKeys(cmp.Or(after, before).Extra)
+	old, changed := member(name, encoded(file, before), "  "), member(name, encoded(file, after), "  ")
 	if old == changed {
 		p.Diff = " " + strings.ReplaceAll(strings.TrimSpace(old), "\n", "\n ") + "\n"
 		return
 	}
-	edits := udiff.Lines(old, changed)
-	unified, _ := udiff.ToUnified("", "", old, edits, len(old)) // its own edits are consistent
+	unified, _ := udiff.ToUnified("", "", old, udiff.Lines(old, changed), len(old)) // its own edits are consistent
 	_, p.Diff, _ = strings.Cut(unified, "@@\n")
-	for _, edit := range edits {
-		p.Replaced += old[edit.Start:edit.End]
-	}
-	p.Replaced = strings.TrimSuffix(text.Plain(p.Replaced), ",")
 }

@@ -3,18 +3,34 @@ package edit
 import (
 	"capscout/src/internal/consent"
 	"capscout/src/internal/inventory"
+	"capscout/src/internal/store"
+	"capscout/src/internal/text"
 )
 
-func (e Editor) planRemove(plan *Plan, file configFile, server inventory.Server) (err error) {
-	plan.Entry = e.masked(server.Name, server.Launch)
-	plan.showChange(server.Name, plan.Entry, nil)
-	if len(server.Launch.InlineSecrets()) > 0 || holdsOne(e.Host.Dialect.FileSecrets(file.File, file.raw, file.Keys), server.Name) {
+func (e Editor) planRemove(plan *Plan, file configFile, server inventory.Server) error {
+	e.showRemoval(plan, file, server)
+	private, err := e.copyOf(file, server.Name)
+	if err != nil {
+		return err
+	}
+	latest, _ := e.Consents.Latest(server)
+	if _, values, _ := latest.Values(server.Launch); len(values) > 0 {
+		plan.lose("the value of " + text.Some(values.Names(), 4))
+	} else if file.holdsCredential(file.raw, server.Name) {
+		plan.lose("the credential that the entry holds")
+	}
+	if file.holdsCredential(file.raw, server.Name) && !store.IsPrivate(e.Machine, file.File) {
 		plan.NextSteps = append(plan.NextSteps, "Revoke the credential that the entry held, if the file was ever committed or shared.")
 	}
-	if latest, _ := e.Consents.Latest(server); latest.Companion != "" {
+	if latest.Companion != "" {
 		path, _ := consent.CompanionState(file.File, latest.Companion)
 		plan.NextSteps = append(plan.NextSteps, "Delete "+e.Machine.Display(path)+" if nothing else uses it.")
 	}
-	plan.content, err = e.without(file, server.Name)
-	return err
+	s, err := take(file, server.Name)
+	_, s.isCopy = e.originalOf(server)
+	if plan.steps = append(plan.steps, s); err != nil || !private.recorded {
+		return err
+	}
+	plan.lose("the value of " + text.Some(private.values.Names(), 4))
+	return takeCopy(plan, private, server.Name)
 }

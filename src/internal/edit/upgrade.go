@@ -2,6 +2,7 @@ package edit
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,8 @@ import (
 	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
+	"capscout/src/internal/lookup"
+	"capscout/src/internal/pkgref"
 	"capscout/src/internal/text"
 )
 
@@ -18,69 +21,84 @@ func (e Editor) planUpgrade(plan *Plan, file configFile, server inventory.Server
 		return diag.ProblemAt(file.File, server.Line, 0, "%s cannot be upgraded: %s", text.Quote(server.Name), fmt.Sprintf(format, args...))
 	}
 	pkg, hasPackage := server.Launch.Package()
-	known, inCatalog := e.Catalog.Pinning(server.Name, server.Launch)
-	advisories := catalog.Advisories().For(pkg)
-	malicious := advisories.Malicious
-	successor, superseded := e.Catalog.Find(advisories.Successor())
+	successor, superseded := e.Catalog.Find(catalog.Advisories().For(pkg).Successor())
 	switch ambiguity := server.Launch.Ambiguity(e.Machine); {
 	case server.State == inventory.Invalid:
 		return refuse("%s", server.Reason)
 	case !hasPackage && server.Launch.Doubt() != "":
 		return refuse("its package cannot be told, since %s; edit the entry by hand", server.Launch.Doubt())
-	case !hasPackage:
+	case !hasPackage && !server.Launch.CanRepin():
 		return refuse("it runs no package from a registry, so capscout has no version to pin; edit the entry by hand")
 	case ambiguity != "":
 		return refuse("%s", ambiguity)
 	case to == "" && superseded:
 		return e.planSuccession(plan, file, server, successor)
-	case to == "" && !inCatalog && len(malicious) > 0:
-		return refuse("%s; take it out with %s", malicious[0].Accusation(pkg, "malicious"), e.Caller.Run("remove").On(server.Name))
-	case to == "" && !inCatalog:
-		return refuse("the catalog has no version of %s; name one with %s", pkg.Name, e.Caller.Run("upgrade").On(server.Name).With("--to", "VERSION"))
 	}
-
-	pin, _ := known.Pin(pkg)
-	version := cmp.Or(pkg.Spell(to), pin.Version)
-	plan.Entry = e.masked(server.Name, server.Launch)
-	switch order, ordered := pkg.Compare(version); {
-	case ordered && order > 0 && (to != "" || !pkg.Pinned()):
-		return refuse("that would take it down from %s to %s; name a version that is no lower with --to", pkg.Version, version)
-	case ordered && order >= 0 && pkg.Pinned(), to == "" && pkg.Digest != "" && !ordered:
-		plan.Unneeded = fmt.Sprintf("%s is already pinned to %s, so there is nothing to upgrade.", text.Name(server.Name), cmp.Or(pkg.Version, "a digest"))
-		return nil
-	}
-	repinned, site, arg, err := server.Launch.Repinned(version)
+	upgraded, err := e.upgraded(plan, file, server, to)
 	if err != nil {
 		return refuse("%v", err)
 	}
-	if inCatalog {
+	e.show(plan, file, server, upgraded)
+	if upgraded.Fingerprint() == server.Launch.Fingerprint() {
+		plan.Unneeded = fmt.Sprintf("%s is already pinned to %s, so there is nothing to upgrade.", text.Name(server.Name), cmp.Or(pkg.Version, "one build"))
+		return nil
+	}
+	e.rate(plan, server.Name, upgraded)
+	if known, inCatalog := e.Catalog.Pinning(server.Name, server.Launch); inCatalog {
 		noteWhatTheCatalogExpects(plan, server, known)
 	}
-	e.planRepin(plan, server, repinned)
-	if err := e.checkAdvisories(plan, repinned); err != nil {
+	drift, drifted, err := e.noteDrift(plan, file, server)
+	if drifted {
+		plan.HidesCode = upgraded.HidesCode(e.masked(server, upgraded))
+		plan.alarmf("%s changed after you last consented to this server, and a yes now accepts that change too.", e.Machine.Display(drift.File))
+	}
+	if err = cmp.Or(err, e.checkAdvisories(plan, upgraded)); err != nil {
 		return err
 	}
-	plan.content, err = e.set(file, server.Name, repinned, arg, e.Host.Writer.Field(site)...)
-	return err
+	return e.replace(plan, file, server, upgraded, e.renewedApproval(server, upgraded))
 }
 
-func (e Editor) planRepin(plan *Plan, server inventory.Server, repinned launch.Spec) {
-	before := plan.Entry
-	plan.Entry = e.masked(server.Name, repinned)
-	plan.showChange(server.Name, before, plan.Entry)
-	e.approveAs(plan, server, repinned)
-	if drift, drifted := e.Consents.Drift(server); drifted {
-		plan.warnf("%s changed after you last consented to this server, and a yes now accepts that change too.", e.Machine.Display(drift.File))
+// upgraded returns the entry at the version that was named, else at the one that
+// was looked up, else at the catalog's. That may be the entry as it is.
+func (e Editor) upgraded(plan *Plan, file configFile, server inventory.Server, to string) (launch.Spec, error) {
+	entry, inProject := server.Launch, file.Scope == inventory.Project
+	pkg, _ := entry.Package()
+	known, inCatalog := e.Catalog.Pinning(server.Name, entry)
+	if to == "" && (pkg.Ecosystem != pkgref.Image || !inCatalog) {
+		if upgraded, releases, err := e.Lookup.Upgrade(entry, inProject); !errors.Is(err, lookup.ErrOffline) {
+			plan.noteReleases(releases)
+			return upgraded, err
+		}
 	}
-	if plan.Risk == "" {
-		plan.Risk, plan.RiskNote = catalog.HighRisk, "Not in the catalog, so nothing is known of this version; audit the source first."
+	pin, _ := known.Pin(pkg)
+	version := cmp.Or(pkg.Spell(to), pin.Version)
+	again := Request{Action: Upgrade, Server: server.Name}.Call(e.Caller).For(e.Host.ID)
+	malicious := catalog.Advisories().For(pkg).Malicious
+	switch order, ordered := pkg.Compare(version); {
+	case version == "" && len(malicious) > 0:
+		return entry, fmt.Errorf("%s; take it out with %s", malicious[0].Accusation(pkg, "malicious"), e.Caller.Run("remove").On(server.Name).For(e.Host.ID))
+	case version == "":
+		return entry, fmt.Errorf("the catalog has no version of %s; look one up with %s, or name one with %s", cmp.Or(pkg.Name, "its repository"), again.With("--online"), again.With("--to", "VERSION"))
+	case ordered && order > 0 && (to != "" || !pkg.Pinned()):
+		return entry, fmt.Errorf("that would take it down from %s to %s; name a version that is no lower with --to", pkg.Version, version)
+	case ordered && order >= 0 && pkg.Pinned(), to == "" && pkg.Digest != "" && !ordered:
+		return entry, nil
 	}
+	upgraded, _, _, err := entry.Repinned(version)
+	if err != nil {
+		return entry, err
+	}
+	checked, releases, err := e.Lookup.Pin(upgraded, inProject)
+	if errors.Is(err, lookup.ErrOffline) { // another package in the line stays as it is
+		return upgraded, nil
+	}
+	plan.noteReleases(releases)
+	return checked, err
 }
 
 // noteWhatTheCatalogExpects tells of the variables and arguments with which the
 // catalog starts the server and the user's entry does not.
 func noteWhatTheCatalogExpects(plan *Plan, server inventory.Server, known catalog.Server) {
-	plan.Risk, plan.RiskNote = known.Risk, known.RiskNote()
 	for _, variable := range known.Variables {
 		if slices.ContainsFunc(known.Entry.Args, func(arg string) bool { return strings.Contains(arg, "${"+variable.Name) }) {
 			continue // exporting it does nothing for an entry with arguments of its own

@@ -17,6 +17,7 @@ const maxAccusation = 200
 func (c *call) alerts(inv inventory.Inventory) (notice string, malicious []string) {
 	consents, _ := c.Consents() // doctor reports a damaged record
 	var drifted []string
+	var stale string
 	for _, server := range inv.UsableServers() {
 		var accusations []string
 		if catalog.MayBeMalware(c.Machine, server.Launch) {
@@ -27,14 +28,17 @@ func (c *call) alerts(inv inventory.Inventory) (notice string, malicious []strin
 				notice = fmt.Sprintf("MCP server %s: %s. ", text.Quote(server.Name), text.Cut(accusations[0], maxAccusation))
 			}
 		}
-		if _, found := consents.Drift(server); found {
+		if drift, found := consents.Drift(server); found && drift.Stale != "" && stale == "" {
+			stale = fmt.Sprintf("Changed since you consented: MCP server %s in %s (%s). Your private copy still runs as it was. ",
+				text.Mention(server.Name), c.Machine.Display(drift.File), text.Cut(drift.Stale, maxAccusation))
+		} else if found {
 			drifted = append(drifted, server.Name)
 		}
 	}
 	if len(malicious) > 1 {
 		notice += fmt.Sprintf("The malicious list also matches %s. ", text.Count(len(malicious)-1, "other server"))
 	}
-	if len(drifted) > 0 {
+	if notice += stale; len(drifted) > 0 {
 		notice += "Changed since you consented: MCP server " + text.SomeAs(text.Mention, drifted, 2) + ". "
 	}
 	if notice != "" {

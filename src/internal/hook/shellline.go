@@ -13,7 +13,8 @@ const maxShellLine = 1 << 20
 // plainCall is a shell line that runs one program with literal arguments.
 type plainCall struct {
 	words []string
-	end   int // the offset just after the last word that may be a flag
+	stdin string // its here-document
+	end   int    // the offset just after the last word that may be a flag
 }
 
 // parsePlainCall refuses every line whose effect is not evident from its text,
@@ -35,6 +36,9 @@ func parsePlainCall(line string) (plainCall, bool) {
 		return plainCall{}, false
 	}
 	call, flagsEnded := plainCall{}, false
+	if len(statement.Redirs) > 0 && statement.Redirs[0].Hdoc != nil {
+		call.stdin = statement.Redirs[0].Hdoc.Lit()
+	}
 	for _, word := range command.Args {
 		value, isLiteral := literal(word)
 		if !isLiteral {

@@ -3,10 +3,12 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"os"
+	"slices"
 	"strings"
 
 	"capscout/src/internal/edit"
-	"capscout/src/internal/host/hosts"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/text"
 )
@@ -24,48 +26,19 @@ func (p *Page) Plan(plan edit.Plan) {
 		p.Verbatim(2, Good, plan.Companion.Content)
 		p.Gap()
 	}
+	for _, line := range slices.Concat(p.otherFiles(plan), p.secretPlaces(plan)) {
+		p.Text(0, line)
+	}
+	if len(plan.Lost) > 0 {
+		p.Styled(0, Notice, losses(plan))
+	}
+	for _, release := range plan.Packages {
+		p.Text(0, release.Facts())
+	}
 	p.risk(plan)
 	for _, warning := range plan.Warnings {
 		p.Styled(0, Notice, "Warning: "+warning)
 	}
-	p.variables(plan)
-}
-
-// ConsentPrompt is Plan for Claude Code's permission dialog, which shows ten
-// screen rows and hides the rest. So each part is one paragraph, and the
-// weightiest come first.
-func (p *Page) ConsentPrompt(plan edit.Plan) {
-	title := p.planTitle(plan, p.Machine.Display(cmp.Or(plan.Target, plan.File)))
-	if plan.Companion != nil {
-		title += ", with " + plan.Companion.Path
-	}
-	p.Text(0, title+"?")
-	entry := edit.OneLine(text.Name(plan.Server), plan.Entry)
-	// An entry that is not being written leaves room for the warnings.
-	if short := text.Cut(entry, 400); short != entry && (plan.Action == edit.Accept || plan.Action == edit.Remove) {
-		entry = short + " (cut here; --dry-run shows more)"
-	}
-	p.Text(0, entry)
-	if plan.Action == edit.Upgrade {
-		p.Text(0, "In place of: "+plan.Replaced)
-	}
-	p.risk(plan)
-	if len(plan.Warnings) > 0 {
-		p.Text(0, "Warning: "+strings.Join(plan.Warnings, " "))
-	}
-	if plan.Companion != nil {
-		p.Text(0, plan.Companion.Path+": "+text.Plain(plan.Companion.Content))
-	}
-}
-
-func (p *Page) planTitle(plan edit.Plan, file string) string {
-	format := map[edit.Action]string{
-		edit.Add:     "Add the MCP server %s to %s",
-		edit.Upgrade: "Upgrade the MCP server %s in %s",
-		edit.Remove:  "Remove the MCP server %s from %s",
-		edit.Accept:  "Accept the MCP server %s as it stands in %s",
-	}[plan.Action]
-	return fmt.Sprintf(format, text.Name(plan.Server), file+p.scopeNote(plan.Scope))
 }
 
 // scopeNote tells apart the scopes that share a user's file.
@@ -82,7 +55,49 @@ func (p *Page) risk(plan edit.Plan) {
 	}
 }
 
-func (p *Page) variables(plan edit.Plan) {
+func (p *Page) planTitle(plan edit.Plan, file string) string {
+	format := map[edit.Action]string{
+		edit.Add:       "Add the MCP server %s to %s",
+		edit.Upgrade:   "Upgrade the MCP server %s in %s",
+		edit.Remove:    "Remove the MCP server %s from %s",
+		edit.Accept:    "Accept the MCP server %s as it stands in %s",
+		edit.SetSecret: "Give values to the MCP server %s in %s",
+		edit.Undo:      "Undo the last " + string(plan.Undoes) + " of the MCP server %s in %s",
+	}[plan.Action]
+	return fmt.Sprintf(format, text.Name(plan.Server), file+p.scopeNote(plan.Scope))
+}
+
+// otherFiles says what happens in each file that the title does not name.
+func (p *Page) otherFiles(plan edit.Plan) (lines []string) {
+	for _, change := range plan.Files {
+		if change.PrivateCopy && change.File != plan.File {
+			verb := map[edit.Change]string{edit.Added: "is added to", edit.Changed: "is renewed in", edit.Removed: "is removed from"}[change.Change]
+			lines = append(lines, fmt.Sprintf("Its private copy %s %s (local scope).", verb, p.Machine.Display(cmp.Or(change.Target, change.File))))
+		}
+	}
+	return lines
+}
+
+// secretPlaces says where each value will rest.
+func (p *Page) secretPlaces(plan edit.Plan) (lines []string) {
+	byFile := map[string][]string{}
+	for _, secret := range plan.Secrets {
+		byFile[secret.File] = append(byFile[secret.File], secret.Variable)
+	}
+	for _, file := range slices.Sorted(maps.Keys(byFile)) {
+		place := "only " + p.Machine.Display(file) + " (mode 0600)"
+		if file == "" {
+			place = "no file: it comes from your environment"
+		}
+		lines = append(lines, fmt.Sprintf("Secret: %s, in %s.", strings.Join(byFile[file], ", "), place))
+	}
+	return lines
+}
+
+func losses(plan edit.Plan) string { return "Lost: " + strings.Join(plan.Lost, "; ") + "." }
+
+// Variables lists those that a change calls for, and how to give them.
+func (p *Page) Variables(plan edit.Plan) {
 	var rows [][]Cell
 	for _, variable := range plan.Variables {
 		state := Cell{"optional", Faint}
@@ -93,17 +108,22 @@ func (p *Page) variables(plan edit.Plan) {
 		}
 		rows = append(rows, []Cell{{Text: variable.Name}, state, {Text: variable.Purpose}})
 	}
-	if len(rows) > 0 {
-		p.Heading("Export before starting " + hosts.Find(plan.Host).Program + " (it reads no .env)")
-		p.Table(2, rows)
+	if len(rows) == 0 || plan.Action == edit.SetSecret {
+		return
 	}
+	if plan.GiveValues.IsZero() {
+		p.Heading("Export before starting " + hostTitle(plan.Host))
+	} else {
+		p.Heading("It needs")
+	}
+	p.Table(2, rows)
 }
 
 // Outcome tells what was written and what is left for the user to do.
 func (p *Page) Outcome(outcome edit.Outcome) {
 	file, name := p.Machine.Display(outcome.File), text.Name(outcome.Server)
 	restart := "Restart " + hostTitle(outcome.Host)
-	done, lastStep := "Accepted %s as it stands in %s.", ""
+	done, lastStep := "Accepted %s as it stands in %s.", restart+" to run it as it is now."
 	switch outcome.Action {
 	case edit.Add:
 		done, lastStep = "Added %s to %s.", restart+" to start it."
@@ -114,27 +134,44 @@ func (p *Page) Outcome(outcome edit.Outcome) {
 		done, lastStep = "Upgraded %s in %s.", restart+" to run the new version."
 	case edit.Remove:
 		done, lastStep = "Removed %s from %s.", restart+" to stop it."
+	case edit.SetSecret:
+		done, lastStep = "Stored the values of %s in %s.", restart+" to start it with them."
+		if outcome.Scope == inventory.Project {
+			done = "Stored the values of %s. %s holds none of them."
+		}
+	case edit.Undo:
+		done = "Took back the last " + string(outcome.Undoes) + " of %s in %s."
 	}
 	p.Styled(0, Good, fmt.Sprintf(done, name, file+p.scopeNote(outcome.Scope)))
+	for _, line := range slices.Concat(p.otherFiles(outcome.Plan), p.secretPlaces(outcome.Plan)) {
+		p.Text(0, line)
+	}
 	if outcome.Companion != nil {
 		p.Text(0, "Its settings are in "+outcome.Companion.Path+"; commit the two together.")
 	}
 	for _, setback := range outcome.Setbacks {
 		p.Styled(0, Notice, setback)
 	}
-	if lastStep == "" {
+	if len(outcome.Files) == 0 {
 		return
 	}
-	p.variables(outcome.Plan)
+	p.Variables(outcome.Plan)
+	if !outcome.GiveValues.IsZero() {
+		p.Text(0, "Export those before starting "+hostTitle(outcome.Host)+", or give them to this server alone, in your own terminal:")
+		p.Verbatim(2, Strong, outcome.GiveValues.String())
+	}
 	p.Heading("Next")
 	for _, step := range append(outcome.NextSteps, lastStep) {
 		p.Table(2, [][]Cell{{{Text: "-"}, {Text: step}}})
 	}
-	if outcome.Scope != inventory.Project {
-		return
+	if _, err := os.Stat(outcome.File); err == nil && outcome.Scope == inventory.Project {
+		p.commitAdvice(outcome, file)
 	}
+}
+
+func (p *Page) commitAdvice(outcome edit.Outcome, file string) {
 	p.Gap()
-	switch doctor := p.Caller.Run("doctor").Or("/mcp-doctor").String(); {
+	switch doctor := p.Caller.Run("doctor").For(outcome.Host).Or("/mcp-doctor").String(); {
 	case outcome.SafeToCommit:
 		p.Text(0, file+" is safe to commit: no credential was found in it.")
 	case len(outcome.Exposed) > 0:

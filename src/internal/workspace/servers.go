@@ -9,6 +9,7 @@ import (
 	"capscout/src/internal/diag"
 	"capscout/src/internal/doctor"
 	"capscout/src/internal/edit"
+	"capscout/src/internal/inventory"
 	"capscout/src/internal/propose"
 	"capscout/src/internal/stack"
 )
@@ -18,14 +19,18 @@ func (w *Workspace) Editor() (edit.Editor, diag.Problems) {
 	servers, problems := w.Catalog()
 	consents, err := w.Consents()
 	problems.Note(w.Data.Path("consents"), err)
-	return edit.Editor{Machine: w.Machine, Data: w.Data, Host: w.writingHost(), Caller: w.Caller(), Catalog: servers, Consents: consents}, problems
+	return edit.Editor{Machine: w.Machine, Data: w.Data, Host: w.writingHost(), Caller: w.Caller(), Catalog: servers, Consents: consents, Lookup: w.Lookup(false)}, problems
 }
 
 // Audit gathers what the doctor's rules work from.
 func (w *Workspace) Audit(projectOnly bool) (doctor.Audit, diag.Problems) {
 	editor, problems := w.Editor()
+	loadout := w.Loadout
+	if projectOnly { // a private copy is this machine's own
+		loadout = func() inventory.Loadout { return w.Host.Read(w.Machine) }
+	}
 	return doctor.Audit{
-		Machine: w.Machine, Host: w.Host, Caller: w.Caller(), Loadout: w.Loadout(),
+		Machine: w.Machine, Host: w.Host, Caller: w.Caller(), Loadout: loadout(),
 		Catalog: editor.Catalog, Advisories: catalog.Advisories(), Consents: editor.Consents, Reach: editor.Reach,
 		ProjectOnly: projectOnly,
 	}, problems
@@ -39,7 +44,7 @@ func (w *Workspace) ProposalInput() (propose.Input, diag.Problems) {
 	detected, loadout := stack.Detect(m), w.Loadout()
 	configured := loadout.Servers
 	if editor.Host != w.Host {
-		loadout = editor.Host.Read(m)
+		loadout = w.Read(editor.Host)
 		configured = slices.Concat(configured, loadout.Servers)
 	}
 	return propose.Input{

@@ -39,17 +39,25 @@ func Open(m machine.Machine, h *host.Host) *Workspace {
 	usual := hosts.Default(m)
 	w := &Workspace{Machine: m, Data: store.Locate(m), Host: cmp.Or(h, usual), Overruled: overruled}
 	w.Caller = sync.OnceValue(func() diag.Caller { return caller(m, usual) })
-	w.Loadout = sync.OnceValue(func() inventory.Loadout { return w.Host.Read(m) })
+	w.Loadout = sync.OnceValue(func() inventory.Loadout { return w.Read(w.Host) })
 	w.Tools = sync.OnceValue(func() *toolset.Knowledge { return toolset.Recall(m, w.Data, w.Host, w.Loadout()) })
 	w.Catalog = sync.OnceValues(func() (catalog.Servers, diag.Problems) {
 		return catalog.LoadServers(w.Data.Path(catalog.UserServersFile))
 	})
 	w.Consents = sync.OnceValues(func() (consent.Record, error) {
 		record, err := consent.Load(m, w.Data)
-		record.AsWritten = edit.Editor{Machine: m, Host: w.writingHost()}.AsWritten
+		record.AsWritten = func(server inventory.Server) inventory.Server { return edit.AsWritten(m, server) }
 		return record, err
 	})
 	return w
+}
+
+// Read returns what a host loads, with each private copy joined to its entry.
+func (w *Workspace) Read(h *host.Host) inventory.Loadout {
+	loadout := h.Read(w.Machine)
+	consents, _ := w.Consents() // doctor reports a damaged record
+	loadout.Servers = consents.Join(loadout.Servers)
+	return loadout
 }
 
 func caller(m machine.Machine, usual *host.Host) diag.Caller {

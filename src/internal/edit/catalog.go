@@ -1,0 +1,84 @@
+package edit
+
+import (
+	"fmt"
+
+	"capscout/src/internal/catalog"
+	"capscout/src/internal/consent"
+	"capscout/src/internal/diag"
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/source"
+	"capscout/src/internal/store"
+	"capscout/src/internal/text"
+)
+
+// AddDigest is the digest that adding server to this project needs.
+func (e Editor) AddDigest(server catalog.Server) string {
+	at, _ := e.newEntries(e.Host, inventory.Project)      // every Writer has this scope
+	entry, _ := e.Host.Writer.Import(server.Entry.Spec()) // add says why, if it fails
+	s := step{file: configFile{Location: at}, name: server.ID, after: entry.Fingerprint(), approvals: []consent.Approval{companionApproval(server)}}
+	return (&Plan{Action: Add, steps: []step{s}}).digest()
+}
+
+// companionApproval is the part of a yes that is about a catalog server's companion.
+func companionApproval(server catalog.Server) consent.Approval {
+	if server.Companion == nil {
+		return consent.Approval{}
+	}
+	return consent.Approval{Companion: server.Companion.Path, ContentHash: consent.ContentHash(server.Companion.Content)}
+}
+
+// Decline remembers a "never" for a catalog server, or with undo forgets it.
+func (e Editor) Decline(id string, undo bool) error {
+	server, err := e.find(id)
+	if err != nil {
+		return err
+	}
+	if undo {
+		return consent.Unrefuse(e.Machine, e.Data, id)
+	}
+	return consent.Refuse(e.Machine, e.Data, id, e.AddDigest(server))
+}
+
+func (e Editor) find(id string) (catalog.Server, error) {
+	server, found := e.Catalog.Find(id)
+	if !found {
+		return server, fmt.Errorf("the catalog has no server %s%s; search it with %s, or give the server's own line: %s",
+			text.Quote(id), text.DidYouMean(id, e.Catalog.IDs()), e.Caller.Run("propose").On("KEYWORD").Or("/mcp-discover"),
+			e.Caller.Run("add", "NAME", "--", "COMMAND"))
+	}
+	return server, nil
+}
+
+// companionStep is what a plan does to a companion file.
+type companionStep struct {
+	path         string
+	old, content []byte // nil for a file that is absent
+}
+
+// describeCatalogServer gives the plan what the catalog knows of a server that is
+// to be written to file, and plans its companion.
+func (e Editor) describeCatalogServer(plan *Plan, file configFile, server catalog.Server) error {
+	plan.Risk, plan.RiskNote = server.Risk, server.RiskNote()
+	plan.Variables, plan.NextSteps = server.Variables, server.NextSteps
+	if plan.Companion = server.Companion; server.Companion == nil {
+		return nil
+	}
+	if file.Scope != inventory.Project {
+		return fmt.Errorf("%s needs %s beside its entry, so it can only be added to a project: %s", server.ID, server.Companion.Path, e.Caller.Run("add").On(server.ID).For(e.Host.ID))
+	}
+	path := consent.CompanionPath(file.File, server.Companion.Path)
+	e.followLinks(plan, file.Location, path)
+	if _, err := store.Target(path); err != nil {
+		return err
+	}
+	existing, err := source.Text(path)
+	switch {
+	case diag.Absent(err):
+		plan.companion = companionStep{path: path, content: []byte(server.Companion.Content)}
+		return nil
+	case err == nil && consent.ContentHash(existing) != consent.ContentHash(server.Companion.Content):
+		return diag.Problemf(path, "the entry needs this file, but it is there with other content, which is never overwritten").Advise("move it aside and try again")
+	}
+	return err
+}

@@ -1,0 +1,111 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rivo/uniseg"
+
+	"capscout/src/internal/edit"
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/launch"
+	"capscout/src/internal/machine"
+	"capscout/src/internal/text"
+)
+
+// Claude Code's permission dialog shows ten rows of a hook's reason, and hides the
+// rest. In a terminal of 80 columns each row has this many.
+const promptRows, promptColumns = 10, 74
+
+// ConsentPrompt is a plan for that dialog. It reports whether the rows that are
+// shown hold all that a yes rests on: every file, the scope, what is lost, what
+// will run, where each secret goes, and the risk.
+func ConsentPrompt(m machine.Machine, plan edit.Plan) (prompt string, fits bool) {
+	p := Page{Machine: m}
+	title := p.planTitle(plan, m.Display(cmp.Or(plan.Target, plan.File)))
+	if plan.Scope == inventory.Project {
+		title += " (project)"
+	}
+	if plan.Companion != nil {
+		title += ", with " + plan.Companion.Path
+	}
+	needed := slices.Concat([]string{title + "?"}, p.otherFiles(plan))
+	if len(plan.Lost) > 0 {
+		needed = append(needed, losses(plan))
+	}
+	if plan.Runs != nil {
+		needed = append(needed, whatRuns(*plan.Runs))
+	}
+	if plan.Replaced != "" {
+		needed = append(needed, map[bool]string{true: "In place of: ", false: "It ran: "}[plan.Runs != nil]+text.Name(plan.Replaced))
+	}
+	needed = append(needed, p.secretPlaces(plan)...)
+	if len(plan.Alarms) > 0 && plan.Runs != nil {
+		needed = append(needed, "Warning: "+strings.Join(plan.Alarms, " "))
+	}
+	// Of the risk the level must be seen. Its note and the rest follow as room allows.
+	var rest []string
+	rows := screenRows(needed)
+	if plan.Risk != "" {
+		rest, rows = append(rest, fmt.Sprintf("Risk: %s. %s", plan.Risk, plan.RiskNote)), rows+1
+	}
+	for _, release := range plan.Packages {
+		rest = append(rest, release.Facts())
+	}
+	if others := slices.DeleteFunc(slices.Clone(plan.Warnings), func(w string) bool { return plan.Runs != nil && slices.Contains(plan.Alarms, w) }); len(others) > 0 {
+		rest = append(rest, "Note: "+strings.Join(others, " "))
+	}
+	if plan.Companion != nil {
+		rest = append(rest, plan.Companion.Path+": "+text.Plain(plan.Companion.Content))
+	}
+	for _, line := range slices.Concat(needed, rest) {
+		p.Text(0, line)
+	}
+	return strings.TrimSpace(p.String()), rows <= promptRows
+}
+
+// whatRuns is an entry on one line, as one would type it.
+func whatRuns(d launch.Definition) string {
+	word := func(s string) string {
+		if s == "" || strings.ContainsAny(s, " \t\n'") {
+			return text.SingleQuoted(text.Escaped(s))
+		}
+		return text.Escaped(s)
+	}
+	words := []string{"Calls:", word(d.URL)}
+	if d.Transport == launch.Stdio {
+		words = []string{"Runs:"}
+		for _, key := range slices.Sorted(maps.Keys(d.Env)) {
+			words = append(words, key+"="+word(d.Env[key]))
+		}
+		words = append(words, word(d.Command))
+	}
+	for _, arg := range d.Args {
+		words = append(words, word(arg))
+	}
+	for _, key := range slices.Sorted(maps.Keys(d.Headers)) {
+		words = append(words, "-H", word(key+": "+d.Headers[key]))
+	}
+	for _, b := range d.Bindings {
+		words = append(words, "(gets "+b.Variable+")")
+	}
+	if d.Cwd != "" {
+		words = append(words, "(in "+word(d.Cwd)+")")
+	}
+	return strings.Join(words, " ")
+}
+
+// screenRows counts the rows that paragraphs take in the dialog, where a word too
+// long for a row is broken. It may count one too many, and never too few.
+func screenRows(paragraphs []string) (rows int) {
+	page := Page{Width: promptColumns}
+	for _, paragraph := range paragraphs {
+		for _, line := range page.wrap(text.Printable(paragraph), 0) {
+			rows += 1 + (max(uniseg.StringWidth(line), 1)-1)/promptColumns
+		}
+	}
+	return rows
+}
