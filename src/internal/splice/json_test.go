@@ -62,7 +62,7 @@ func isInsertion(before, after []byte) bool {
 func TestSetAltersNoOtherByte(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		before := mcpFile(t, 0)
-		after, err := Set(before, newEntry, "mcpServers", "new")
+		after, err := JSON.Set(before, newEntry, "mcpServers", "new")
 		if err != nil || !isInsertion(before, after) {
 			t.Fatalf("%q became %q (%v)", before, after, err)
 		}
@@ -80,8 +80,8 @@ func TestSetAltersNoOtherByte(t *testing.T) {
 func TestDeleteUndoesSet(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		before := mcpFile(t, 1)
-		added, _ := Set(before, newEntry, "mcpServers", "new")
-		if restored, err := Delete(added, "mcpServers", "new"); err != nil || !bytes.Equal(restored, before) {
+		added, _ := JSON.Set(before, newEntry, "mcpServers", "new")
+		if restored, err := JSON.Delete(added, "mcpServers", "new"); err != nil || !bytes.Equal(restored, before) {
 			t.Fatalf("%q came back as %q (%v)", before, restored, err)
 		}
 	})
@@ -92,7 +92,7 @@ func FuzzSplice(f *testing.F) {
 	f.Add([]byte(byteOrderMark+`{"mcpServers":{}}`), "é\"")
 	f.Add([]byte(`{"x":1}`), "")
 	f.Fuzz(func(t *testing.T, before []byte, name string) {
-		after, setErr := Set(before, newEntry, "mcpServers", name)
+		after, setErr := JSON.Set(before, newEntry, "mcpServers", name)
 		want, err := parse(before)
 		if err != nil || setErr != nil || !utf8.Valid(before) || !utf8.ValidString(name) {
 			return
@@ -110,7 +110,7 @@ func FuzzSplice(f *testing.F) {
 			t.Fatalf("Set made %q (%v)", after, err)
 		}
 		delete(servers, name)
-		deleted, _ := Delete(after, "mcpServers", name)
+		deleted, _ := JSON.Delete(after, "mcpServers", name)
 		if got, err := parse(deleted); err != nil || !reflect.DeepEqual(got, want) {
 			t.Fatalf("Delete made %q (%v)", deleted, err)
 		}
