@@ -1,7 +1,6 @@
 package source
 
 import (
-	"cmp"
 	"errors"
 	"regexp"
 	"strconv"
@@ -63,7 +62,18 @@ func ShownKey(key string) string {
 // the position of each key.
 func StrictTOML(path string, value any) (toml.MetaData, *KeyPosition, error) {
 	raw, err := BytesUpTo(path, maxTOMLSize)
-	if err = cmp.Or(err, RequireUTF8(path, raw)); err != nil {
+	if err != nil {
+		return toml.MetaData{}, nil, err
+	}
+	return ParseStrictTOML(path, raw, value)
+}
+
+// ParseStrictTOML is StrictTOML for bytes already read from path.
+func ParseStrictTOML(path string, raw []byte, value any) (toml.MetaData, *KeyPosition, error) {
+	if len(raw) > maxTOMLSize {
+		return toml.MetaData{}, nil, diag.Problemf(path, "it is larger than %d MiB", maxTOMLSize>>20).Advise("make it smaller")
+	}
+	if err := RequireUTF8(path, raw); err != nil {
 		return toml.MetaData{}, nil, err
 	}
 	meta, err := ParseTOML(path, Decode(raw), value)
