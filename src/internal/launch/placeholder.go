@@ -98,7 +98,7 @@ func (d *Definition) references() []reference {
 		return value
 	})
 	for _, b := range d.Bindings {
-		all = append(all, reference{name: b.Variable})
+		all = append(all, reference{name: b.Variable, hasDefault: d.defaultsInShell(b.Variable)})
 	}
 	return all
 }
