@@ -1,12 +1,20 @@
 package host
 
 import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
 	"slices"
+	"strconv"
+	"strings"
 
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
+	"capscout/src/internal/source"
 	"capscout/src/internal/splice"
+	"capscout/src/internal/text"
 )
 
 // A Writer says where a host's entries live and how they are spelled. It writes
@@ -17,6 +25,7 @@ type Writer interface {
 	Locate(machine.Machine, inventory.Scope) ([]Location, error)
 	// Parse reads a file's bytes with the reader's own parser. Each server is
 	// Active or Invalid. An error means that the host rejects the whole file.
+	// It looks at nothing but the bytes, and keeps every further key in Extra.
 	Parse(Location, []byte) ([]inventory.Server, error)
 	// Import puts an entry that is in Claude Code's spelling into this host's, so
 	// that it works the same. It fails on anything that this host cannot say.
@@ -38,9 +47,98 @@ type Location struct {
 	Syntax splice.Syntax
 	ForNew bool   // new entries of this scope go here
 	Lock   string // the folder that the host makes while it writes the file, if any
+	// Owner is the id of another host, if the file is that one's too. Its Writer
+	// spells the entries, once this host's Import has had its say.
+	Owner string
 }
 
 // Path returns the keys that lead to an entry, or on to a field of it.
 func (l Location) Path(name string, field ...string) []string {
 	return slices.Concat(l.Keys, []string{name}, field)
+}
+
+// CheckScope fails unless a host that has only a project's and a user's files can
+// write this scope. home is its config folder.
+func CheckScope(title string, scope inventory.Scope, home string) error {
+	switch {
+	case scope == inventory.Local:
+		return fmt.Errorf("%s has no local scope; use --scope user, or --scope project", title)
+	case scope != inventory.Project && scope != inventory.User:
+		return fmt.Errorf("capscout does not write %s's %s scope; use --scope user, or --scope project", title, scope)
+	case scope == inventory.User && home == "":
+		return fmt.Errorf("there is no home folder for %s's user scope; set HOME", title)
+	}
+	return nil
+}
+
+// ErrAtHome means that the project's file would be the user's own.
+var ErrAtHome = errors.New("this is the home folder, which has no project scope; use --scope user, or go to a project")
+
+// FurtherKeys returns the keys of an entry for Extra: all but the known ones,
+// which are written with spaces between them.
+func FurtherKeys(entry source.Node, known string) map[string]string {
+	extra := map[string]string{}
+	for name, value := range entry.Fields() {
+		if !slices.Contains(strings.Fields(known), name) {
+			extra[name] = value.Compact()
+		}
+	}
+	return extra
+}
+
+// WithFurtherKeys returns an encoded entry with the keys of an Extra after its own.
+func WithFurtherKeys(entry any, extra map[string]string) (any, error) {
+	if len(extra) == 0 {
+		return entry, nil
+	}
+	object, err := text.JSON(entry, "", "")
+	for _, key := range slices.Sorted(maps.Keys(extra)) {
+		if err == nil {
+			object, err = splice.JSON.Set(object, splice.Raw(extra[key]), key)
+		}
+	}
+	return json.RawMessage(object), err
+}
+
+// UsualEntry is an entry with Claude Code's keys, which most hosts took over.
+type UsualEntry struct {
+	Type    launch.Transport  `json:"type,omitempty"`
+	URL     string            `json:"url,omitempty"`
+	Headers map[string]string `json:"headers,omitempty"`
+	Command string            `json:"command,omitempty"`
+	Args    []string          `json:"args,omitempty"`
+	Env     map[string]string `json:"env,omitempty"`
+	Cwd     string            `json:"cwd,omitempty"`
+}
+
+// EncodeUsual is Encode for a host that takes a UsualEntry, over stdio, HTTP or SSE.
+func EncodeUsual(title string, d launch.Definition) (any, error) {
+	if d.Transport == launch.WebSocket || len(d.Bindings) > 0 {
+		return nil, NotInSpelling(title)
+	}
+	entry := UsualEntry{URL: d.URL, Headers: d.Headers, Command: d.Command, Args: d.Args, Env: d.Env, Cwd: d.Cwd}
+	if d.Transport != launch.Stdio {
+		entry.Type = d.Transport
+	}
+	return WithFurtherKeys(entry, d.Extra)
+}
+
+// NotInSpelling is Encode's refusal of an entry that did not come through Import.
+func NotInSpelling(title string) error {
+	return errors.New("the entry has a transport or another host's placeholders, which " + title + " would not take as they are")
+}
+
+// UsualField is Field for a UsualEntry.
+func UsualField(site launch.Site) []string {
+	switch site.Part {
+	case launch.Argument:
+		return []string{"args", strconv.Itoa(site.Index)}
+	case launch.Variable:
+		return []string{"env", site.Key}
+	case launch.Header:
+		return []string{"headers", site.Key}
+	case launch.Address:
+		return []string{"url"}
+	}
+	return []string{"command"}
 }

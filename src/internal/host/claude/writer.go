@@ -1,13 +1,10 @@
 package claude
 
 import (
-	"encoding/json"
+	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
-	"slices"
-	"strconv"
 
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/host"
@@ -15,8 +12,6 @@ import (
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/source"
-	"capscout/src/internal/splice"
-	"capscout/src/internal/text"
 )
 
 type writer struct{}
@@ -56,12 +51,15 @@ func (writer) Parse(at host.Location, raw []byte) ([]inventory.Server, error) {
 	return r.entries(r.Place(at.Scope, at.File), entries, nil), err
 }
 
-// Import has nothing to translate. Claude Code would pass over a working folder.
+// Import has nothing to translate, but Claude Code would pass over some parts.
 func (writer) Import(spec launch.Spec) (launch.Spec, error) {
-	if spec.Unseal().Cwd != "" {
-		return spec, errors.New(title + " cannot give a server a working folder (cwd); take that out, and use absolute paths")
+	d := spec.Unseal()
+	if d.Cwd != "" {
+		return spec, host.CannotTake(title, errors.New("it has a working folder (cwd), which no entry there can; take that out, and use absolute paths"))
 	}
-	return spec, nil
+	var err error
+	d.Extra, err = host.ClaudeKeys(d.Extra)
+	return launch.New(d), host.CannotTake(title, cmp.Or(err, Host.Variables().CheckHandover(spec)))
 }
 
 func (writer) Export(spec launch.Spec) (launch.Spec, error) { return spec, nil }
@@ -75,28 +73,7 @@ func (writer) Encode(d launch.Definition) (any, error) {
 	if d.Transport != launch.Stdio {
 		entry.Type = string(d.Transport)
 	}
-	if len(d.Extra) == 0 {
-		return entry, nil
-	}
-	object, err := text.JSON(entry, "", "")
-	for _, key := range slices.Sorted(maps.Keys(d.Extra)) {
-		if err == nil {
-			object, err = splice.Set(object, splice.Raw(d.Extra[key]), key)
-		}
-	}
-	return json.RawMessage(object), err
+	return host.WithFurtherKeys(entry, d.Extra)
 }
 
-func (writer) Field(site launch.Site) []string {
-	switch site.Part {
-	case launch.Argument:
-		return []string{"args", strconv.Itoa(site.Index)}
-	case launch.Variable:
-		return []string{"env", site.Key}
-	case launch.Header:
-		return []string{"headers", site.Key}
-	case launch.Address:
-		return []string{"url"}
-	}
-	return []string{"command"}
-}
+func (writer) Field(site launch.Site) []string { return host.UsualField(site) }

@@ -4,6 +4,7 @@ package codex
 import (
 	"cmp"
 	_ "embed" // for go:embed
+	"runtime"
 
 	"capscout/src/internal/diag"
 	"capscout/src/internal/host"
@@ -18,17 +19,20 @@ const id, title = "codex", "Codex"
 //go:embed variables.toml
 var variablesTOML string
 
+var variables = host.LazyVariables(variablesTOML)
+
 // Host is Codex.
 var Host = host.Host{
 	ID: id, Title: title, Program: id,
 	Markers:          []string{"CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_SANDBOX_NETWORK_DISABLED"},
 	Dialect:          launch.Literal,
-	Variables:        host.LazyVariables(variablesTOML),
+	Variables:        variables,
 	ToolNames:        host.ToolNames{Mark: toolMark, Prefix: toolPrefix, Name: toolName, Settle: settleClashes},
 	Home:             home,
 	Read:             read,
 	Layout:           host.Layout{Servers: ".codex/config.toml", Skills: ".agents/skills", Agents: ".codex/agents", AgentExtension: ".toml"},
 	ProjectVariables: projectVariables,
+	Writer:           writer{runtime.GOOS},
 	Advice: host.Advice{
 		InstallPlugin: func(plugin string, _ map[string]string, _ bool) diag.Remedy {
 			return diag.Remedy{Advice: "Install the plugin", Command: diag.Line(id, "plugin", "add").On(plugin)}
@@ -53,10 +57,15 @@ func home(m machine.Machine) string {
 	return cmp.Or(m.Abs(m.Setting("CODEX_HOME")), m.InHome(".codex"))
 }
 
+func newReader(m machine.Machine) *reader {
+	r := &reader{Reader: scan.NewReader(m, id, title), home: home(m)}
+	r.system = r.SystemFolder("/etc/codex", "/etc/codex", `OpenAI\Codex`)
+	return r
+}
+
 // read returns what Codex would load in the start folder.
 func read(m machine.Machine) inventory.Loadout {
-	r := reader{Reader: scan.NewReader(m, id, title), home: home(m)}
-	r.system = r.SystemFolder("/etc/codex", "/etc/codex", `OpenAI\Codex`)
+	r := newReader(m)
 	if m.Setting("CODEX_HOME") != "" && !scan.Exists(r.home) {
 		r.Stop(r.home, diag.Problemf(r.home, "CODEX_HOME names this folder, which does not exist").Advise("create it, or unset the variable"))
 	}

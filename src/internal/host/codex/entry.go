@@ -6,6 +6,7 @@ import (
 
 	"capscout/src/internal/diag"
 	"capscout/src/internal/launch"
+	"capscout/src/internal/text"
 )
 
 func stdioKeys() []string { return []string{"command", "args", "env", "env_vars", "cwd"} }
@@ -18,6 +19,10 @@ func httpKeys() []string {
 type fault struct {
 	at value
 	diag.Fault
+}
+
+func (f fault) about(name string) error {
+	return f.at.problemf("server %s:", text.Quote(name)).With(f.Fault).About(name)
 }
 
 // entry reads a server's merged parts, and keeps the first fault.
@@ -72,12 +77,8 @@ func (e *entry) readHTTP(d *launch.Definition) {
 	}
 	var bearer string
 	if e.read(&bearer, "a string", "bearer_token_env_var"); bearer != "" {
-		d.Bind(bearerToken(bearer))
+		d.Bind(launch.BearerToken(bearer))
 	}
-}
-
-func bearerToken(variable string) launch.Binding {
-	return launch.Binding{Variable: variable, Header: "Authorization", Prefix: "Bearer "}
 }
 
 func (e *entry) last(key string) (found value) {

@@ -51,10 +51,23 @@ func (r *reader) readLayer(at scan.Place) layer {
 		return l
 	}
 	r.Stop(at.Source, err)
-	if profile := settings["profile"]; profile.exists() && at.Scope != inventory.Project {
-		r.Stop(at.Source, profile.problemf(`"profile" is no longer supported`).Advise(`move that profile to NAME.config.toml and pass --profile NAME`))
-	}
+	r.Stop(at.Source, l.checkProfile())
 	return l
+}
+
+func (l layer) checkProfile() error {
+	if profile := l.table["profile"]; profile.exists() && l.Scope != inventory.Project {
+		return profile.problemf(`"profile" is no longer supported`).Advise(`move that profile to NAME.config.toml and pass --profile NAME`)
+	}
+	return nil
+}
+
+func (l layer) entries() (table, error) {
+	entries := l.table["mcp_servers"]
+	if entries.exists() && entries.table() == nil {
+		return nil, entries.problemf("mcp_servers must be a table").Advise("write each server as [mcp_servers.NAME]")
+	}
+	return entries.table(), nil
 }
 
 // setting returns the strongest value at keys among the active layers.

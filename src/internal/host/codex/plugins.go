@@ -147,7 +147,7 @@ func pluginEntry(fields map[string]source.Node, portable bool) (d launch.Definit
 			d.Bind(launch.Binding{Variable: header.Text(), Header: header.Name})
 		}
 		if bearer := fields["bearer_token_env_var"].Text(); bearer != "" {
-			d.Bind(bearerToken(bearer))
+			d.Bind(launch.BearerToken(bearer))
 		}
 	} else {
 		d, fault = scan.Stdio(fields)

@@ -8,7 +8,6 @@ import (
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
-	"capscout/src/internal/text"
 )
 
 // part is what one layer says of a server. Codex merges the parts key by key.
@@ -23,11 +22,11 @@ func (r *reader) servers(plugins []scan.Bundle) []inventory.Server {
 	parts := map[string][]part{}
 	var misplaced []inventory.Server
 	for _, l := range r.layers {
-		entries := l.table["mcp_servers"]
-		if entries.exists() && entries.table() == nil && l.active() {
-			r.Stop(l.Source, entries.problemf("mcp_servers must be a table").Advise("write each server as [mcp_servers.NAME]"))
+		entries, err := l.entries()
+		if l.active() {
+			r.Stop(l.Source, err)
 		}
-		for name, entry := range entries.table() {
+		for name, entry := range entries {
 			parts[name] = append(parts[name], part{l, entry, entry.table()})
 		}
 		misplaced = append(misplaced, r.misspelt(l)...)
@@ -58,7 +57,7 @@ func (r *reader) merge(name string, parts []part) []inventory.Server {
 	owner := ownerOf(active)
 	server, fault := r.newServer(name, owner, active)
 	if fault.Found() {
-		r.Stop(fault.at.Path(), fault.at.problemf("server %s:", text.Quote(name)).With(fault.Fault).About(name))
+		r.Stop(fault.at.Path(), fault.about(name))
 	}
 	servers = append(servers, server)
 	whole := scan.Reversed(slices.DeleteFunc(slices.Clone(active), func(p part) bool { return !p.namesTarget() }))

@@ -33,10 +33,13 @@ func toolPrefix(server string) string { return namespace(server) + toolJoint }
 
 func toolName(server, tool string) string { return joinName(server, tool, namespace(server), false) }
 
+// canStart reports whether Codex starts a server of this name.
+func canStart(server string) bool { return scan.Spelt(server, scan.Letters+scan.Digits+"_-.:@/") }
+
 // joinName ends a name that clashes, or is too long, with a hash of the tool.
 func joinName(server, tool, space string, clashes bool) string {
-	if !scan.Spelt(server, scan.Letters+scan.Digits+"_-.:@/") {
-		return "" // Codex does not start such a server
+	if !canStart(server) {
+		return ""
 	}
 	name := spell(tool)
 	if !clashes && len(space+toolJoint+name) <= longestToolName {

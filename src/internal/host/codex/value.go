@@ -37,6 +37,16 @@ func readTOML(path string) (table, error) {
 	return value{&file{path, meta}, root, positions, new(table)}.table(), nil
 }
 
+// parseTOML is readTOML for bytes already read from path.
+func parseTOML(path string, raw []byte) (table, error) {
+	var root toml.Primitive
+	meta, positions, err := source.ParseStrictTOML(path, raw, &root)
+	if err != nil {
+		return nil, err
+	}
+	return value{&file{path, meta}, root, positions, new(table)}.table(), nil
+}
+
 func (v value) exists() bool { return v.file != nil }
 
 // decode reports whether the value is there and of the target's type.

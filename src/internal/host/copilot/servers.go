@@ -60,12 +60,15 @@ func (r *reader) noteUncertain(servers []inventory.Server) {
 func (r *reader) userEntries() source.Node {
 	path := r.Watch(scan.Under(r.home, "mcp-config.json"))
 	root, err := scan.ReadObject(path, source.JSONC)
-	entries := root.Get("mcpServers")
-	if err == nil && !entries.IsObject() {
-		err = diag.ProblemAt(path, 1, 1, `it has no "mcpServers" object`).Advise(`write it as {"mcpServers": {...}}`)
+	r.NoteRejected(path, cmp.Or(err, checkUserFile(path, root)))
+	return root.Get("mcpServers")
+}
+
+func checkUserFile(path string, root source.Node) error {
+	if root.Get("mcpServers").IsObject() {
+		return nil
 	}
-	r.NoteRejected(path, err)
-	return entries
+	return diag.ProblemAt(path, 1, 1, `it has no "mcpServers" object`).Advise(`write it as {"mcpServers": {...}}`)
 }
 
 func (r *reader) projectServers(at scan.Place) []inventory.Server {

@@ -19,17 +19,20 @@ const id, title = "gemini", "Gemini CLI"
 //go:embed variables.toml
 var variablesTOML string
 
+var variables = host.LazyVariables(variablesTOML)
+
 // Host is Gemini CLI.
 var Host = host.Host{
 	ID: id, Title: title, Program: id,
 	Markers:          []string{"GEMINI_CLI", "GEMINI_SESSION_ID"},
 	Dialect:          launch.Dollar,
-	Variables:        host.LazyVariables(variablesTOML),
+	Variables:        variables,
 	ToolNames:        host.ToolNames{Mark: toolMark, Prefix: toolPrefix, Name: toolName, Settle: host.LastStays},
 	Home:             home,
 	Read:             read,
 	Layout:           host.Layout{Servers: ".gemini/settings.json", Skills: ".gemini/skills", Agents: ".gemini/agents", AgentExtension: ".md"},
 	ProjectVariables: projectVariables,
+	Writer:           writer{},
 	Advice: host.Advice{
 		InstallPlugin: func(_ string, _ map[string]string, _ bool) diag.Remedy {
 			return diag.Remedy{Advice: "Install the extension from its repository with gemini extensions install"}

@@ -118,16 +118,7 @@ func providedBy(b scan.Bundle, entry source.Node) provided {
 func (r *reader) parse(own map[string]source.Node, base provided) (d launch.Definition, fault diag.Fault) {
 	fields := base.entry.Fields()
 	maps.Copy(fields, own)
-	switch {
-	case fields["httpUrl"].Exists():
-		fields["url"] = fields["httpUrl"]
-		d, fault = scan.Remote(fields, launch.HTTP)
-	case fields["url"].Exists() && fields["type"].Text() == "sse":
-		d, fault = scan.Remote(fields, launch.SSE)
-	case fields["url"].Exists():
-		d, fault = scan.Remote(fields, launch.HTTP)
-	default:
-		d, fault = parseStdio(fields)
+	if d, fault = parseEntry(fields); d.Transport == launch.Stdio {
 		env, _ := base.entry.Get("env").StringMap()
 		maps.Copy(env, d.Env)
 		d.Env = env
@@ -139,6 +130,19 @@ func (r *reader) parse(own map[string]source.Node, base provided) (d launch.Defi
 	d.Dialect = launch.Dollar
 	d.Supplied = r.fromEnvFiles(launch.New(d).Unset(r), base)
 	return d, fault
+}
+
+func parseEntry(fields map[string]source.Node) (launch.Definition, diag.Fault) {
+	switch {
+	case fields["httpUrl"].Exists():
+		fields["url"] = fields["httpUrl"]
+		return scan.Remote(fields, launch.HTTP)
+	case fields["url"].Exists() && fields["type"].Text() == "sse":
+		return scan.Remote(fields, launch.SSE)
+	case fields["url"].Exists():
+		return scan.Remote(fields, launch.HTTP)
+	}
+	return parseStdio(fields)
 }
 
 // parseStdio lets an argument be a number: the host warns, but starts the server.

@@ -48,6 +48,12 @@ func (r *reader) readVital(path string) source.Node {
 		r.Stop(path, err)
 		return source.Node{}
 	}
+	root, err := parseVital(path, raw)
+	r.Stop(path, err)
+	return root
+}
+
+func parseVital(path string, raw []byte) (source.Node, error) {
 	root, err := scan.AsObject(source.ParseJSON(path, raw, source.Comments))
 	switch {
 	case err != nil:
@@ -56,8 +62,7 @@ func (r *reader) readVital(path string) source.Node {
 	case scan.HasMark(raw):
 		err = diag.ProblemAt(path, 1, 1, "it starts with a byte-order mark").Advise("save it as UTF-8 without one")
 	}
-	r.Stop(path, err)
-	return root
+	return root, err
 }
 
 // values returns what each trusted file sets at keys, strongest first.

@@ -2,10 +2,17 @@ package hosts
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
+	"flag"
+	"fmt"
 	"maps"
+	"os"
 	"slices"
+	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"capscout/src/internal/diag"
 	"capscout/src/internal/host"
@@ -14,6 +21,11 @@ import (
 	"capscout/src/internal/machine"
 	"capscout/src/internal/splice"
 )
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // the command line can still set another
+	os.Exit(m.Run())
+}
 
 // sample is an entry that every host can say.
 func sample(h *host.Host, transport launch.Transport) launch.Definition {
@@ -37,18 +49,19 @@ func eachLocation(t *testing.T, test func(*testing.T, *host.Host, machine.Machin
 			case err != nil && scope == inventory.Project, err == nil && (!writable || len(locations) != 1):
 				t.Errorf("%s locates its %s scope at %v (%v)", h.ID, scope, locations, err)
 			case err == nil:
-				t.Run(h.ID+"/"+string(scope), func(t *testing.T) { test(t, h, m, locations[0]) })
+				// A file that several hosts read is written by its owner.
+				t.Run(h.ID+"/"+string(scope), func(t *testing.T) { test(t, cmp.Or(Find(locations[0].Owner), h), m, locations[0]) })
 			}
 		}
 	}
 }
 
 // put returns a document with one more entry, written as an edit would.
-func put(t *testing.T, h *host.Host, at host.Location, document []byte, name string, d launch.Definition) []byte {
+func put(t rapid.TB, h *host.Host, at host.Location, document []byte, name string, d launch.Definition) []byte {
 	t.Helper()
 	value, err := h.Writer.Encode(d)
 	if err == nil {
-		document, err = splice.Set(document, value, at.Path(name)...)
+		document, err = at.Syntax.Set(document, value, at.Path(name)...)
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -57,7 +70,7 @@ func put(t *testing.T, h *host.Host, at host.Location, document []byte, name str
 }
 
 // parsed returns the fingerprint of each valid entry in a document, by name.
-func parsed(t *testing.T, h *host.Host, at host.Location, document []byte) map[string]string {
+func parsed(t rapid.TB, h *host.Host, at host.Location, document []byte) map[string]string {
 	t.Helper()
 	servers, err := h.Writer.Parse(at, document)
 	if err != nil {
@@ -96,12 +109,94 @@ func TestWhatAWriterEncodesIsWhatItsHostLoads(t *testing.T) {
 	})
 }
 
+// styled draws a file with two entries, in each of the styles that its host takes.
+func styled(t *rapid.T, h *host.Host, at host.Location) []byte {
+	document := put(t, h, at, put(t, h, at, nil, "first", sample(h, launch.Stdio)), "last", sample(h, launch.HTTP))
+	want, comment := parsed(t, h, at, document), "//"
+	if at.Syntax == splice.TOML {
+		comment = "#"
+	}
+	eachLine := func(change func(line string, i int) string) func(string) string {
+		return func(content string) string {
+			lines := strings.Split(content, "\n")
+			for i, line := range lines {
+				if line != "" && rapid.Bool().Draw(t, "this line") {
+					lines[i] = change(line, i)
+				}
+			}
+			return strings.Join(lines, "\n")
+		}
+	}
+	for _, style := range []func(string) string{
+		strings.NewReplacer("}\n  }", "},\n  }", "\"\n      }", "\",\n      }", `"]`, `",]`).Replace,
+		eachLine(func(line string, i int) string { return fmt.Sprint(line, " ", comment, " after ", i) }),
+		eachLine(func(line string, i int) string { return fmt.Sprint(comment, " above ", i, "\n", line) }),
+		strings.NewReplacer("  ", "\t").Replace,
+		strings.TrimSpace,
+		strings.NewReplacer("\n", "\r\n").Replace,
+		func(content string) string { return "\ufeff" + content },
+	} {
+		if changed := []byte(style(string(document))); rapid.Bool().Draw(t, "this style") {
+			if _, err := h.Writer.Parse(at, changed); err == nil {
+				document = changed
+			}
+		}
+	}
+	if got := parsed(t, h, at, document); !maps.Equal(got, want) {
+		t.Fatalf("the style of %q changed a fingerprint", document)
+	}
+	return document
+}
+
 func TestAddingThenRemovingGivesTheFileBack(t *testing.T) {
 	eachLocation(t, func(t *testing.T, h *host.Host, _ machine.Machine, at host.Location) {
-		before := put(t, h, at, nil, "kept", sample(h, launch.HTTP))
-		after, err := splice.Delete(put(t, h, at, before, "new", sample(h, launch.Stdio)), at.Path("new")...)
-		if err != nil || !bytes.Equal(before, after) {
-			t.Errorf("%s became %s (%v)", before, after, err)
+		rapid.Check(t, func(t *rapid.T) {
+			before, d := styled(t, h, at), sample(h, rapid.SampledFrom([]launch.Transport{launch.Stdio, launch.HTTP}).Draw(t, "transport"))
+			added, want := put(t, h, at, before, "new.one", d), parsed(t, h, at, before)
+			want["new.one"] = launch.New(d).Fingerprint()
+			after, err := at.Syntax.Delete(added, at.Path("new.one")...)
+			if err != nil || !bytes.Equal(before, after) || !maps.Equal(parsed(t, h, at, added), want) {
+				t.Fatalf("%q became %q, and then %q (%v)", before, added, after, err)
+			}
+		})
+	})
+}
+
+func TestAnEntryIsPinnedRemovedAndPutBack(t *testing.T) {
+	eachLocation(t, func(t *testing.T, h *host.Host, _ machine.Machine, at host.Location) {
+		rapid.Check(t, func(t *rapid.T) {
+			before, entry := styled(t, h, at), at.Path("first")
+			raw, _ := at.Syntax.Get(before, entry...)
+			pinned, _ := at.Syntax.Set(before, "notes@2.0.0", at.Path("first", h.Writer.Field(launch.Site{Part: launch.Argument, Index: 1})...)...)
+			undone, _ := at.Syntax.Set(pinned, raw, entry...)
+			if !bytes.Equal(pinned, bytes.Replace(before, []byte("1.0.0"), []byte("2.0.0"), 1)) || !bytes.Equal(undone, before) {
+				t.Fatalf("%q was pinned as %q, and came back as %q", before, pinned, undone)
+			}
+			removed, _ := at.Syntax.Delete(before, entry...)
+			restored, _ := at.Syntax.Set(removed, raw, entry...)
+			want := parsed(t, h, at, before)
+			if !maps.Equal(parsed(t, h, at, restored), want) || !maps.Equal(parsed(t, h, at, removed), map[string]string{"last": want["last"]}) {
+				t.Fatalf("%q became %q, and came back as %q", before, removed, restored)
+			}
+		})
+	})
+}
+
+func TestASharedFileHasOneFingerprintWhoeverIsAsked(t *testing.T) {
+	eachLocation(t, func(t *testing.T, owner *host.Host, m machine.Machine, at host.Location) {
+		d := sample(owner, launch.Stdio)
+		d.Extra = map[string]string{"timeout": "5"}
+		document := put(t, owner, at, nil, "a", d)
+		for _, h := range All() {
+			if h.Writer == nil {
+				continue
+			}
+			locations, _ := h.Writer.Locate(m, at.Scope)
+			for _, theirs := range locations {
+				if theirs.File == at.File && (cmp.Or(theirs.Owner, h.ID) != owner.ID || parsed(t, h, theirs, document)["a"] != launch.New(d).Fingerprint()) {
+					t.Errorf("%s reads %s in its own way", h.ID, at.File)
+				}
+			}
 		}
 	})
 }
@@ -113,6 +208,8 @@ func TestAFieldLeadsToThatValueAlone(t *testing.T) {
 			{Part: launch.Program}:               func(d *launch.Definition) { d.Command = value },
 			{Part: launch.Argument, Index: 1}:    func(d *launch.Definition) { d.Args[1] = value },
 			{Part: launch.Variable, Key: "MODE"}: func(d *launch.Definition) { d.Env["MODE"] = value },
+			{Part: launch.Variable, Key: "NEW"}:  func(d *launch.Definition) { d.Env["NEW"] = value },
+			{Part: launch.Header, Key: "X-New"}:  func(d *launch.Definition) { d.Headers["X-New"] = value },
 			{Part: launch.Address}:               func(d *launch.Definition) { d.URL = value },
 			{Part: launch.Header, Key: "X-Team"}: func(d *launch.Definition) { d.Headers["X-Team"] = value },
 		} {
@@ -120,7 +217,7 @@ func TestAFieldLeadsToThatValueAlone(t *testing.T) {
 			if site.Part == launch.Address || site.Part == launch.Header {
 				d = sample(h, launch.HTTP)
 			}
-			document, err := splice.Set(put(t, h, at, nil, "a", d), value, at.Path("a", h.Writer.Field(site)...)...)
+			document, err := at.Syntax.Set(put(t, h, at, nil, "a", d), value, at.Path("a", h.Writer.Field(site)...)...)
 			if change(&d); err != nil || parsed(t, h, at, document)["a"] != launch.New(d).Fingerprint() {
 				t.Errorf("setting %+v gave %s (%v)", site, document, err)
 			}

@@ -114,7 +114,7 @@ func (r *reader) fillBareVariables(raw []byte) []byte {
 }
 
 func (r *reader) checkFileReferences(at scan.Place, value source.Node) {
-	if !strings.Contains(value.Raw(), launch.FileOpener) {
+	if r.asWritten || !strings.Contains(value.Raw(), launch.FileOpener) {
 		return
 	}
 	if _, paths := r.anchored(value); slices.ContainsFunc(paths, func(path string) bool { return !scan.Exists(path) }) {

@@ -4,6 +4,7 @@ package opencode
 import (
 	"cmp"
 	_ "embed" // for go:embed
+	"runtime"
 	"strings"
 
 	"capscout/src/internal/diag"
@@ -19,15 +20,18 @@ const id, title = "opencode", "OpenCode"
 //go:embed variables.toml
 var variablesTOML string
 
+var variables = host.LazyVariables(variablesTOML)
+
 // Host is OpenCode.
 var Host = host.Host{
 	ID: id, Title: title, Program: id,
 	Markers:   []string{"OPENCODE"},
 	Dialect:   launch.Tagged,
-	Variables: host.LazyVariables(variablesTOML),
+	Variables: variables,
 	ToolNames: host.ToolNames{Prefix: toolPrefix, Name: toolName, Settle: host.LastStays},
 	Home:      home,
 	Read:      read,
+	Writer:    writer{runtime.GOOS},
 	Layout:    host.Layout{Servers: "opencode.json", Skills: ".opencode/skills", Agents: ".opencode/agents", AgentExtension: ".md"},
 	Advice: host.Advice{
 		InstallPlugin: func(_ string, _ map[string]string, _ bool) diag.Remedy {
@@ -39,6 +43,8 @@ var Host = host.Host{
 type reader struct {
 	*scan.Reader
 	layers []layer // weakest first
+	// asWritten is set to read one file by itself: each {file:path} stays as it is.
+	asWritten bool
 }
 
 // home is the host's config folder.

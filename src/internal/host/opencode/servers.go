@@ -15,11 +15,12 @@ import (
 
 // part is what one file says of a server. OpenCode merges the parts key by key.
 type part struct {
-	at     scan.Place
-	entry  source.Member
-	fault  diag.Fault  // why it is not a whole entry
-	toggle source.Node // what decides whether it is on, if anything does
-	off    bool
+	at      scan.Place
+	entry   source.Member
+	fault   diag.Fault  // why it is not a whole entry
+	toggle  source.Node // what decides whether it is on, if anything does
+	off     bool
+	grouped bool // it lies under mcp.servers
 }
 
 // servers returns every configured server, strongest source first.
@@ -66,12 +67,11 @@ func (r *reader) parts(l layer) []part {
 	var newer []source.Member
 	for _, entry := range mcp.Members() {
 		p := newPart(l.Place, entry)
-		isGroup := entry.IsObject() && !entry.Get("type").IsString() && !p.toggle.Exists()
 		switch {
-		case isGroup && entry.Name == "servers":
+		case p.isGroup() && entry.Name == "servers":
 			newer = entry.Members()
 			continue
-		case isGroup && entry.Name == "timeout":
+		case p.isGroup() && entry.Name == "timeout":
 			continue
 		case !p.valid():
 			r.reject(l.Place, entry.Problemf("server %s:", text.Quote(entry.Name)).With(p.fault).About(entry.Name))
@@ -81,7 +81,7 @@ func (r *reader) parts(l layer) []part {
 	older := mcp.Fields()
 	for _, entry := range newer {
 		p := newPart(l.Place, entry)
-		switch {
+		switch p.grouped = true; {
 		case !p.valid():
 			p.at.Mark(inventory.Invalid, p.fault)
 		case older[entry.Name].Exists():
@@ -103,6 +103,11 @@ func newPart(at scan.Place, entry source.Member) part {
 		p.toggle, p.off = fields["disabled"], off
 	}
 	return p
+}
+
+// isGroup reports an object that has nothing of a server's entry.
+func (p part) isGroup() bool {
+	return p.entry.IsObject() && !p.entry.Get("type").IsString() && !p.toggle.Exists()
 }
 
 func (p part) valid() bool { return !p.fault.Found() || p.toggle.Exists() }
@@ -187,6 +192,9 @@ func (r *reader) addAll(values map[string]string, object source.Node) {
 }
 
 func (r *reader) text(value source.Node) string {
+	if r.asWritten {
+		return value.Text()
+	}
 	text, _ := r.anchored(value)
 	return text
 }
