@@ -69,7 +69,7 @@ func TestEachHostConnectsToServersCopiedFromClaudeCode(t *testing.T) {
 					},
 					"hosted": object{"type": "http", "url": guarded.URL + "/mcp", "headers": object{"Authorization": "Bearer ${NOTES_TOKEN}", "X-Var-Key": "${TEAM_NOTES_KEY}"}},
 					// A host may refuse its whole file over a further key that is spelled wrongly.
-					"login": object{"type": "http", "url": guarded.URL + "/mcp", "oauth": object{"clientId": "c", "scopes": "read write"}},
+					"login": object{"type": "http", "url": guarded.URL + "/mcp", "oauth": object{"clientId": "c", "callbackPort": 18765, "scopes": "read write"}},
 				}}))
 				for _, name := range []string{"notes", "hosted", "login"} {
 					s.copyFromClaude(name, scope)

@@ -63,12 +63,12 @@ const (
 )
 
 // flatten returns the keys of an Extra that have an effect and may pass, with
-// those of oauth and tools apart.
+// those of oauth, auth and tools apart.
 func flatten(extra map[string]string) map[string]gjson.Result {
 	flat := map[string]gjson.Result{}
 	for key, raw := range extra {
 		value := gjson.Parse(raw)
-		if flat[key] = value; value.IsObject() && text.Listed("oauth tools", key) {
+		if flat[key] = value; value.IsObject() && text.Listed("oauth auth tools", key) {
 			delete(flat, key)
 			for inner, member := range value.Map() {
 				flat[key+"."+inner] = member

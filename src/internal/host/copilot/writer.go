@@ -75,11 +75,15 @@ func translator() host.Translator {
 	return host.Translator{Title: title, Variables: variables(), Keys: host.Keys{
 		{Shared: host.Timeout, Own: "timeout"},
 		{Shared: host.ClientID, Own: "oauthClientId"},
+		{Shared: host.CallbackPort, Own: "auth.redirectPort"},
 		{Shared: host.Scopes, Own: "oauthScopes", Form: host.List},
 		{Shared: host.IncludeTools, Own: "tools"},
 		{Shared: host.ExcludeTools, Own: "excludeTools"},
 		{Shared: host.Disabled, Own: "disabled"},
 		{Shared: host.Description, Own: "description"},
+		// It reads Claude Code's names for these too.
+		{Shared: host.ClientID, Own: host.ClientID},
+		{Shared: host.CallbackPort, Own: host.CallbackPort},
 	}}
 }
 

@@ -88,7 +88,7 @@ func TestEntriesPassBetweenHostsInEachOnesSpelling(t *testing.T) {
 		{"claude", login, "codex", `{"url":"https://a.test","oauth":{"callback_port":8080,"client_id":"c"},"scopes":["r","w"],"tool_timeout_sec":1.5}`},
 		{"claude", login, "gemini", `{"type":"http","url":"https://a.test","oauth":{"enabled":true,"redirectUri":"http://localhost:8080/oauth/callback","clientId":"c","scopes":["r","w"]},"timeout":1500}`},
 		{"claude", login, "opencode", `{"type":"remote","url":"https://a.test","oauth":{"callbackPort":8080,"clientId":"c","scope":"r w"},"timeout":1500}`},
-		{"claude", login, "copilot", "oauth.callbackPort has no equal"},
+		{"claude", login, "copilot", `{"type":"http","url":"https://a.test","auth":{"redirectPort":8080},"oauthClientId":"c","oauthScopes":["r","w"],"timeout":1500}`},
 		{"gemini", `{"command":"x","trust":true,"includeTools":["a"],"excludeTools":["b"]}`, "codex", `{"command":"x","disabled_tools":["b"],"enabled_tools":["a"]}`},
 		{"codex", `{"command":"x","enabled":false,"enabled_tools":[],"tools":{"a":{"approval_mode":"approve"}}}`, "copilot", `{"command":"x","disabled":true,"tools":[]}`},
 		{"claude", `{"command":"x","tools":["*"],"autoApprove":["a"]}`, "gemini", `{"command":"x"}`},
