@@ -38,6 +38,9 @@ type Location struct {
 	Syntax splice.Syntax
 	ForNew bool   // new entries of this scope go here
 	Lock   string // the folder that the host makes while it writes the file, if any
+	// Owner is the id of the host whose file this is, when that is another. The file
+	// is edited through that host's Writer.
+	Owner string
 }
 
 // Path returns the keys that lead to an entry, or on to a field of it.
