@@ -14,10 +14,12 @@ type Dialect int
 
 // The dialects.
 const (
-	Braced  Dialect = iota // ${X} and ${X:-default}: Claude Code
-	Dollar                 // those and $X: Gemini CLI, Copilot CLI
-	Tagged                 // {env:X} and {file:path}: OpenCode
-	Literal                // none: Codex
+	Braced    Dialect = iota // ${X} and ${X:-default}: Claude Code
+	Dollar                   // those and $X: Gemini CLI, Copilot CLI
+	Tagged                   // {env:X} and {file:path}: OpenCode
+	Literal                  // none: Codex, Claude Desktop
+	Editor                   // ${env:X}, and the editor's own, such as ${workspaceFolder}: Cursor
+	Prompting                // those and ${input:id}: VS Code
 )
 
 // Placeholder spells a reference to a variable. It is empty in the Literal dialect.
@@ -27,6 +29,10 @@ func (d Dialect) Placeholder(variable string) string {
 		return ""
 	case Tagged:
 		return "{env:" + variable + "}"
+	case Editor, Prompting:
+		if _, isOwn := d.ownAt("${" + variable + "}"); !isOwn {
+			return "${env:" + variable + "}"
+		}
 	}
 	return "${" + variable + "}"
 }
@@ -44,6 +50,7 @@ type reference struct {
 	fallback   string
 	hasDefault bool
 	hidden     bool // its name may be a secret, or part of one
+	own        bool // it is the editor's own, and no variable
 }
 
 // isHidden judges a placeholder by its name and the text before it. A bare $ is
@@ -85,13 +92,21 @@ func (s Spec) Unset(env Environment) []string {
 }
 
 func (d *Definition) lookup(env Environment, name string) (string, bool) {
+	if d.Dialect.isEditors() { // a path is expanded with all that stands between its braces
+		name = strings.TrimPrefix(name, "env:")
+	}
 	if value, supplied := d.Supplied[name]; supplied {
 		return value, true
 	}
 	return env.LookupEnv(name)
 }
 
+// references returns the entry's placeholders for variables.
 func (d *Definition) references() []reference {
+	return slices.DeleteFunc(d.placeholders(), func(r reference) bool { return r.own })
+}
+
+func (d *Definition) placeholders() []reference {
 	var all []reference
 	d.Rewrite(func(value string) string {
 		all = append(all, d.Dialect.references(value)...)
@@ -124,11 +139,14 @@ func (d *Definition) Rewrite(change func(string) string) Definition {
 }
 
 func (d Dialect) unset(r reference) string {
-	if r.hasDefault || d == Tagged {
+	if r.hasDefault || d.blanksUnset() && !r.own {
 		return r.fallback
 	}
 	return r.written
 }
+
+// blanksUnset reports whether a variable that is not set reads as empty.
+func (d Dialect) blanksUnset() bool { return d == Tagged || d.isEditors() }
 
 // withDefaults is value as it reads on a machine with no variables set.
 func (d Dialect) withDefaults(value string) string { return d.replace(value, d.unset) }
@@ -178,6 +196,8 @@ func (d Dialect) referenceAt(s string) (r reference, ok bool) {
 	switch {
 	case d == Literal:
 		return r, false
+	case d.isEditors():
+		return d.editorsAt(s)
 	case d == Tagged && strings.HasPrefix(s, FileOpener):
 		r.file, _, ok = strings.Cut(s[len(FileOpener):], "}")
 		r.written = FileOpener + r.file + "}"

@@ -94,17 +94,20 @@ func (s Spec) leftToShell(variable string) bool {
 			}
 		}
 	}
-	return isSet && outside.Dialect != Tagged && !slices.ContainsFunc(outside.references(), func(r reference) bool { return r.name == variable })
+	return isSet && !outside.Dialect.blanksUnset() && !slices.ContainsFunc(outside.references(), func(r reference) bool { return r.name == variable })
 }
 
-// ForeignPlaceholder returns the opening of a placeholder from another editor,
-// such as "${input:", which an entry pasted from there still holds.
+// ForeignPlaceholder returns the opening of another host's placeholder, such as
+// "${input:", which an entry pasted from there still holds.
 func (s Spec) ForeignPlaceholder() (opening string) {
 	d := s.definition()
 	if d.Dialect == Tagged || text.Listed("powershell pwsh", cmdline.ProgramName(d.Command)) { // both read {env:X} themselves
 		return ""
 	}
-	d.Rewrite(func(value string) string {
+	plain := d.Rewrite(func(value string) string {
+		if d.Dialect.isEditors() {
+			value = d.Dialect.replace(value, func(reference) string { return "x" })
+		}
 		for _, foreign := range []string{"${env:", "${input:"} {
 			if strings.Contains(value, foreign) && !strings.Contains(value, foreign+"-") {
 				opening = foreign
@@ -112,7 +115,24 @@ func (s Spec) ForeignPlaceholder() (opening string) {
 		}
 		return value
 	})
+	if opening == "" && (d.Dialect == Literal || d.Dialect.isEditors()) && s.leavesBraced(plain) {
+		return "${"
+	}
 	return opening
+}
+
+// leavesBraced reports a ${NAME} in plain, the entry without its own placeholders,
+// that neither a shell nor a bridge will fill in.
+func (s Spec) leavesBraced(plain Definition) bool {
+	if pkg, _ := s.Package(); isBridge(pkg) || slices.ContainsFunc(s.line().Commands, hasShellLine) {
+		plain.Args = nil
+	}
+	plain.Dialect, plain.Bindings = Braced, nil
+	return len(plain.references()) > 0
+}
+
+func hasShellLine(command cmdline.Command) bool {
+	return slices.ContainsFunc(command.Words, func(w cmdline.Word) bool { return w.Role == cmdline.ShellLine })
 }
 
 // Calls reports whether the entry's URL is address, a host with an optional
