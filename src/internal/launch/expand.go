@@ -23,7 +23,7 @@ func (s Spec) ExpandBy(lookup Lookup, longest int) Definition {
 		}
 	}
 	out := *d
-	out.Command, out.Cwd, out.URL = in(Program)(d.Command), in(Program)(d.Cwd), in(Address)(d.URL)
+	out.Command, out.Cwd, out.URL = in(Program)(d.Command), d.inWorkspace(in(Program)(d.Cwd)), in(Address)(d.URL)
 	out.Env, out.Headers = mapValues(d.Env, in(Variable)), mapValues(d.Headers, in(Header))
 	out.Args = make([]string, len(d.Args))
 	for i, arg := range d.Args {

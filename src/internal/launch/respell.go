@@ -11,8 +11,7 @@ import (
 // on a placeholder that the other cannot say, and on plain text that the other
 // would take for one. No placeholder is ever filled in.
 func (s Spec) Respelled(to Dialect) (Spec, error) {
-	d := s.definition()
-	var fault error
+	d, fault := s.definition().leaving(to)
 	out := d.Rewrite(func(value string) string {
 		var names []string
 		respelled := d.Dialect.replace(value, func(r reference) string {
@@ -40,7 +39,7 @@ func (d Dialect) spell(r reference) (string, error) {
 		return "", errors.New("it takes a value from a file, which only OpenCode can")
 	case d == Literal:
 		return "", fmt.Errorf("it uses the variable %s where no variable is filled in", name)
-	case !r.hasDefault, d == Tagged && r.fallback == "": // there an unset variable is empty
+	case !r.hasDefault, d.blanksUnset() && r.fallback == "": // there an unset variable is empty
 		return d.Placeholder(r.name), nil
 	case d == Braced, d == Dollar:
 		return "${" + r.name + ":-" + r.fallback + "}", nil
