@@ -76,7 +76,7 @@ func (h *Handover) sortUnset(needed []string) {
 // sets aside what only a .env file has.
 func (h *Handover) addSupplied(supplied map[string]string) {
 	h.late = map[string]string{}
-	if h.settings.EnvFile != nil {
+	if h.settings.EnvFile != nil && !h.EntryEnvFile {
 		for name, value := range h.settings.EnvFile() {
 			_, set := h.process.LookupEnv(name)
 			if other, isSupplied := supplied[name]; !set && (!isSupplied || other == value) {
@@ -153,6 +153,9 @@ func (h *Handover) expandAgain(part launch.Part, values map[string]string) {
 // counts, as in a Machine.
 func (h *Handover) Environ() []string {
 	own := slices.Concat(h.process.Environ, pairs(h.late), pairs(h.Adds))
+	if h.settings.EnvFile != nil && h.EntryEnvFile {
+		own = append(pairs(h.settings.EnvFile()), own...)
+	}
 	if h.FolderVariable != "" {
 		own = slices.Insert(own, 0, h.FolderVariable+"="+h.process.Dir)
 	}

@@ -1,4 +1,4 @@
-// Package host defines what capscout knows of an agent CLI. Each host's folder
+// Package host defines what capscout knows of an agent CLI or an app. Each host's folder
 // fills in one Host, and package hosts lists them.
 package host
 
@@ -11,9 +11,12 @@ import (
 	"capscout/src/internal/machine"
 )
 
-// Host is one agent CLI.
+// Host is one program that starts MCP servers.
 type Host struct {
 	ID, Title, Program string
+	// App marks an editor or a desktop app. Only its servers are read, and a command
+	// is about it only when it is named.
+	App bool
 	// Markers are variables that the host sets for its shell and its hooks.
 	Markers []string
 	Dialect launch.Dialect
@@ -33,6 +36,8 @@ type Host struct {
 
 	// The rest may be nil.
 
+	// DialectIn is for a host that reads some files in another dialect than its own.
+	DialectIn func(file string) launch.Dialect
 	// BuiltIns returns the agents and skills that no file shows.
 	BuiltIns func() (agents, skills []string)
 	// ProjectVariables returns what the config in a project's folder puts into the
@@ -76,6 +81,8 @@ type Advice struct {
 	EnablePlugin func(id string, inSession bool) diag.Command
 	AskAgain     diag.Remedy // about a server that the user rejected
 	Variable     string      // how an entry names the variable %s, where the Dialect has no placeholder
+	NoVariables  string      // how to keep a value out of an entry, where that can name no variable at all
+	AddServer    string      // what adds a server, where that is not "PROGRAM mcp add"
 }
 
 // Hooks is how the host departs from the usual protocol of hooks.

@@ -32,6 +32,9 @@ type Variables struct {
 	// OwnEnv lets the placeholders in the command and its arguments see the
 	// entry's own env.
 	OwnEnv bool `toml:"own_env"`
+	// EntryEnvFile means that the env file is the entry's own: it beats the
+	// environment, and no placeholder sees it.
+	EntryEnvFile bool `toml:"entry_env_file"`
 	// Longest is the length past which a value is not expanded; 0 for no limit.
 	Longest    int        `toml:"longest"`
 	SecondPass secondPass `toml:"second_pass"`

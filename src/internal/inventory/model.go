@@ -32,6 +32,7 @@ const (
 	Shadowed State = "shadowed"
 	Invalid  State = "invalid"
 	Ignored  State = "ignored" // on disk where the host does not look
+	Unknown  State = "unknown" // whether it loads depends on what no file records
 )
 
 // Usable reports whether the host uses the item, or will once it is approved.

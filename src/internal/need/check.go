@@ -68,6 +68,9 @@ func (c *Checker) Check(n Need) (Result, error) {
 
 // checkAlone leaves aside what a skill or an agent requires, and returns it instead.
 func (c *Checker) checkAlone(n Need) (result Result, component *inventory.Component, err error) {
+	if c.Host.App && (n.Kind == Plugin || n.Kind == Skill || n.Kind == Agent) {
+		return unmet("capscout reads only the servers of "+c.Host.Title, "Look for it in "+c.Host.Title, diag.Command{}).doubtful(), nil, nil
+	}
 	switch n.Kind {
 	case CLI:
 		result = c.Program(n.Name, c.Machine.Dir)
@@ -141,7 +144,7 @@ func (c *Checker) absent(result Result) Result {
 // nearest picks, of the entries that fit a need, the one closest to use.
 func nearest[E inventory.Entry](entries []E, fits func(E) bool) (found E, ok bool) {
 	order := []inventory.State{
-		inventory.Active, inventory.Pending, inventory.Disabled, inventory.Rejected,
+		inventory.Active, inventory.Pending, inventory.Unknown, inventory.Disabled, inventory.Rejected,
 		inventory.Blocked, inventory.Invalid, inventory.Shadowed, inventory.Ignored,
 	}
 	for _, entry := range entries {
@@ -157,6 +160,9 @@ func nearest[E inventory.Entry](entries []E, fits func(E) bool) (found E, ok boo
 func (c *Checker) unusable(item inventory.Item) Result {
 	if owner, ok := nearest(c.Loadout.Plugins, func(p inventory.Plugin) bool { return p.Name == item.Plugin }); ok && owner.State != inventory.Active {
 		return c.plugin(owner.Name)
+	}
+	if item.State == inventory.Unknown {
+		return unmet(text.Name(item.Name)+" may not load: "+item.Reason.Cause, "Look for it in "+c.Host.Title, diag.Command{}).doubtful()
 	}
 	state := text.Name(item.Name) + " is " + string(item.State)
 	advice := cmp.Or(item.Reason.Advice, "change that, or do without it")

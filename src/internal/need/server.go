@@ -1,6 +1,7 @@
 package need
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -126,10 +127,10 @@ func (c *Checker) toolset(alias string) inventory.Toolset {
 
 func (c *Checker) serverToAdd(name string) Result {
 	_, inCatalog := c.Servers().Find(name)
-	detail, add := "no such server is configured", c.Host.Program+" mcp add"
+	detail, add := "no such server is configured", cmp.Or(c.Host.Advice.AddServer, c.Host.Program+" mcp add")
 	switch {
 	case inCatalog && c.Host.Writer != nil:
-		return unmet(detail, "Add the server, then restart "+c.Host.Title, c.Caller.Run("add").On(name).Or("/mcp-discover"))
+		return unmet(detail, "Add the server, then restart "+c.Host.Title, c.Caller.Run("add").On(name).For(c.Host.ID).Or("/mcp-discover"))
 	case inCatalog:
 		return unmet(detail, "Add the server with "+add+"; for a pinned entry, run", c.Caller.Run("propose").On(name))
 	}

@@ -122,6 +122,8 @@ func (v visit) objection(consents consent.Record, named bool) *failure {
 		return &failure{reason: "never probed: " + accusations[0] + "; run " + v.caller.Run("doctor").For(v.host.ID).String()}
 	case v.entry.Transport == launch.WebSocket:
 		return &failure{reason: "not probed: the probe does not speak WebSocket"}
+	case v.server.Launch.NeedsEditor():
+		return failuref("not probed: it needs a value that only %s has, such as an input", v.host.Title)
 	case v.given.NoToken:
 		return failuref("%s does not connect to it while its token's variable has no value", v.host.Title)
 	case named:

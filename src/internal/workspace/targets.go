@@ -17,6 +17,9 @@ func (w *Workspace) RefuseHostFile(path string) error {
 	spellings := []string{path, store.Destination(path)}
 	for _, h := range hosts.All() {
 		for _, file := range append(h.Read(w.Machine).Watch, w.Machine.Abs(h.Layout.Servers), w.Machine.Abs("mcp.json")) {
+			if file == "" { // a host with no project file
+				continue
+			}
 			if machine.SameFile(file, path) || slices.ContainsFunc(spellings, func(named string) bool { return w.isNamedLike(named, file) }) {
 				return diag.Problemf(path, "is a config file of an agent CLI or an editor, so it was left as it is").Advise("name another file")
 			}
