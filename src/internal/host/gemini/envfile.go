@@ -28,7 +28,7 @@ func (r *reader) fromEnvFiles(names []string, extension provided) map[string]str
 		}
 	}
 	take(r.envFile(), names)
-	take(readEnvFile(scan.Under(extension.root, ".env")), slices.Concat(names, extension.settings))
+	take(scan.ReadEnvFile(scan.Under(extension.root, ".env")), slices.Concat(names, extension.settings))
 	return supplied
 }
 
@@ -44,7 +44,7 @@ func (r *reader) inheritance() inventory.Inheritance {
 // for the project, the host leaves out some variables.
 func (r *reader) loadEnvFile() map[string]string {
 	path := r.nearestEnvFile()
-	variables, excluded := readEnvFile(path), []string{"DEBUG", "DEBUG_MODE"}
+	variables, excluded := scan.ReadEnvFile(path), []string{"DEBUG", "DEBUG_MODE"}
 	if len(r.values("advanced", "excludedEnvVars")) > 0 {
 		excluded = r.union("advanced", "excludedEnvVars")
 	}
@@ -52,11 +52,6 @@ func (r *reader) loadEnvFile() map[string]string {
 		maps.DeleteFunc(variables, func(name, _ string) bool { return slices.Contains(excluded, name) })
 	}
 	return variables
-}
-
-func readEnvFile(path string) map[string]string {
-	content, _ := source.Text(path) // often a Python environment's folder
-	return parseEnvFile(content)
 }
 
 func (r *reader) nearestEnvFile() string {
@@ -69,35 +64,13 @@ func (r *reader) nearestEnvFile() string {
 	return ""
 }
 
-// parseEnvFile reads NAME=value lines. A quoted value may span lines.
-func parseEnvFile(content string) map[string]string {
-	variables := map[string]string{}
-	for content != "" {
-		line, rest, _ := strings.Cut(content, "\n")
-		name, value, assigns := strings.Cut(line, "=")
-		if name = strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(name), "export ")); assigns && !strings.HasPrefix(name, "#") {
-			value = strings.TrimLeft(value, " \t")
-			bare, _, _ := strings.Cut(value, "#")
-			variables[name] = strings.TrimSpace(bare)
-			if strings.IndexAny(value, "\"'`") == 0 {
-				if quoted, after, closed := strings.Cut(content[len(line)-len(value)+1:], value[:1]); closed {
-					variables[name] = quoted
-					_, rest, _ = strings.Cut(after, "\n")
-				}
-			}
-		}
-		content = rest
-	}
-	return variables
-}
-
 // projectVariables reads the one .env that the host would load from dir.
 func projectVariables(dir string) host.Settings {
 	settings := host.Settings{Set: map[string]host.Setting{}}
 	for _, path := range []string{filepath.Join(dir, ".gemini", ".env"), filepath.Join(dir, ".env")} {
 		content, err := source.Text(path)
 		if settings.NoteUnread(path, err); err == nil {
-			for name, value := range parseEnvFile(content) {
+			for name, value := range scan.ParseEnvFile(content) {
 				settings.Set[name] = host.Setting{Value: value, File: path}
 			}
 			break
