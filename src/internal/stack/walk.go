@@ -43,6 +43,11 @@ type walker struct {
 	root                 string
 	maxEntries, maxDepth int
 	keepsIgnored         bool
+	keepsSamples         bool // examples and fixtures
+}
+
+func (w walker) skips(reason Reason) bool {
+	return reason != "" && (!w.keepsSamples || reason != Examples && reason != Fixtures)
 }
 
 // folder is one directory: where it is and, once read, what it holds.
@@ -121,7 +126,7 @@ func (w walker) read(dir *folder) int {
 	entries, err := os.ReadDir(absolute)
 	dir.warnings.Note(absolute, err)
 	if own := strings.TrimSuffix(dir.path, "/"); own != "" {
-		if reason := skipByContent(own, absolute, entries); reason != "" {
+		if reason := skipByContent(own, absolute, entries); w.skips(reason) {
 			dir.skipped = append(dir.skipped, Skip{own, reason})
 			return len(entries)
 		}
@@ -134,7 +139,7 @@ func (w walker) read(dir *folder) int {
 		switch name := entry.Name(); {
 		case name == ".git":
 		case entry.IsDir():
-			dir.enter(dir.path + name)
+			w.enter(dir, dir.path+name)
 		default:
 			dir.files = append(dir.files, name)
 		}
@@ -142,12 +147,12 @@ func (w walker) read(dir *folder) int {
 	return len(entries)
 }
 
-func (dir *folder) enter(child string) {
+func (w walker) enter(dir *folder, child string) {
 	reason := skipByName(child)
-	if reason == "" && dir.ignores.excludes(child, true) {
+	if !w.skips(reason) && dir.ignores.excludes(child, true) {
 		reason = Ignored
 	}
-	if reason != "" {
+	if w.skips(reason) {
 		dir.skipped = append(dir.skipped, Skip{child, reason})
 		return
 	}

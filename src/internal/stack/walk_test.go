@@ -25,8 +25,8 @@ func plant(t *testing.T, files ...string) string {
 func TestALimitIsReportedAndCostsOnlyTheDeepestFiles(t *testing.T) {
 	root := plant(t, "z", "a/y", "a/b/x", "a/b/c/w")
 	for warning, w := range map[string]walker{
-		"limit of 3 files and folders": {root, 3, maxDepth, false},
-		"limit of 1 folders":           {root, maxEntries, 1, false},
+		"limit of 3 files and folders": {root: root, maxEntries: 3, maxDepth: maxDepth},
+		"limit of 1 folders":           {root: root, maxEntries: maxEntries, maxDepth: 1},
 	} {
 		tree := w.walk(func(string) bool { return true })
 		if !slices.Equal(tree.Files, []string{"z", "a/y"}) {

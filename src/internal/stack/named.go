@@ -1,0 +1,37 @@
+package stack
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"capscout/src/internal/diag"
+)
+
+// FilesNamed lists the files in a repository whose path ends in one of the names,
+// such as ".mcp.json" or ".vscode/mcp.json", as Walk would give them. It also
+// covers examples, fixtures, and a file or a name's own folder that git ignores,
+// since any of them may be committed. It enters no vendored or generated folder.
+func FilesNamed(root string, names ...string) ([]string, diag.Problems) {
+	bases := map[string]bool{}
+	for _, name := range names {
+		bases[path.Base(name)] = true
+	}
+	w := walker{root: root, maxEntries: maxEntries, maxDepth: maxDepth, keepsIgnored: true, keepsSamples: true}
+	tree := w.walk(func(file string) bool {
+		return bases[path.Base(file)] && slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix("/"+file, "/"+name) })
+	})
+	for _, skip := range tree.Skipped {
+		for _, name := range names {
+			rest, inside := strings.CutPrefix(name, path.Base(skip.Folder)+"/")
+			if file := path.Join(skip.Folder, rest); inside && !slices.Contains(tree.Files, file) {
+				if _, err := os.Stat(filepath.Join(root, file)); err == nil {
+					tree.Files = append(tree.Files, file)
+				}
+			}
+		}
+	}
+	return tree.Files, tree.Warnings
+}
