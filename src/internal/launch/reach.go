@@ -45,7 +45,7 @@ func (s Spec) CommandIsLine() bool {
 // the server would be given.
 func (s Spec) CanStart(m machine.Machine) bool {
 	d := s.Expand(m)
-	return d.place(m).HasTool(d.Command)
+	return d.place(m).HasTool(d.Command) || s.NeedsEditor() && strings.Contains(d.Command+d.Cwd, "${") // the editor may know where
 }
 
 // place is the machine as a server sees it: with its own PATH and folder.
