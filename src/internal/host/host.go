@@ -111,3 +111,10 @@ func (h *Host) SessionID(m machine.Machine) string {
 	}
 	return m.Setting(h.Session.IDVariable)
 }
+
+// Unpublished stands in for a host that does not say how it names tools. Each is
+// shown with its server, in the form that capscout understands in every host.
+var Unpublished = ToolNames{
+	Mark: "mcp__", Prefix: inventory.ToolPrefix, Settle: FirstStays,
+	Name: func(server, tool string) string { return inventory.ToolPrefix(server) + tool },
+}

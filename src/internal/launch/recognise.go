@@ -104,7 +104,7 @@ func (s Spec) ForeignPlaceholder() (opening string) {
 	if d.Dialect == Tagged || text.Listed("powershell pwsh", cmdline.ProgramName(d.Command)) { // both read {env:X} themselves
 		return ""
 	}
-	plain := d.Rewrite(func(value string) string {
+	d.Rewrite(func(value string) string {
 		if d.Dialect.isEditors() {
 			value = d.Dialect.replace(value, func(reference) string { return "x" })
 		}
@@ -115,15 +115,14 @@ func (s Spec) ForeignPlaceholder() (opening string) {
 		}
 		return value
 	})
-	if opening == "" && (d.Dialect == Literal || d.Dialect.isEditors()) && s.leavesBraced(plain) {
-		return "${"
-	}
 	return opening
 }
 
-// leavesBraced reports a ${NAME} in plain, the entry without its own placeholders,
+// LeavesBraced reports a ${NAME} that is no placeholder of the entry's dialect, and
 // that neither a shell nor a bridge will fill in.
-func (s Spec) leavesBraced(plain Definition) bool {
+func (s Spec) LeavesBraced() bool {
+	d := s.definition()
+	plain := d.Rewrite(func(value string) string { return d.Dialect.replace(value, func(reference) string { return "x" }) })
 	if pkg, _ := s.Package(); isBridge(pkg) || slices.ContainsFunc(s.line().Commands, hasShellLine) {
 		plain.Args = nil
 	}

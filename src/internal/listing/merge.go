@@ -83,7 +83,7 @@ func idleness(state inventory.State) int {
 	switch state {
 	case inventory.Active:
 		return 0
-	case inventory.Pending:
+	case inventory.Pending, inventory.Unknown:
 		return 1
 	case inventory.Ignored:
 		return 3

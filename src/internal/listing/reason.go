@@ -26,6 +26,8 @@ func (s *unloadedFiles) reason(kind Kind, file string) diag.Fault {
 	folder, _, inRightPlace := strings.Cut("/"+file, "/"+place)
 	folder = strings.TrimPrefix(folder, "/")
 	switch {
+	case place == "":
+		return diag.Fault{Cause: h.Title + " reads no file in a project"}
 	case kind == Skills && path.Base(file) != scan.SkillFile:
 		return diag.Fault{Cause: "rename the file to " + scan.SkillFile + ", and keep its folder in " + place}
 	case kind == Agents && path.Ext(file) == ".json":
@@ -34,6 +36,8 @@ func (s *unloadedFiles) reason(kind Kind, file string) diag.Fault {
 		return diag.Fault{Cause: h.Title + " does not load this file as it stands", Advice: "it lies too deep, or the folder is not trusted"}
 	case inRightPlace && kind == Skills && h.Layout.NestedSkills:
 		return diag.Fault{Cause: h.Title + " loads it only once it starts in " + folder + " or works on files there"}
+	case inRightPlace && h.App:
+		return diag.Fault{Cause: h.Title + " reads this file only when " + folder + " is the open folder"}
 	case inRightPlace:
 		return diag.Fault{Cause: h.Title + " reads this file only when it starts in " + folder}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/host/hosts"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
@@ -28,12 +29,13 @@ func (l *Listing) addUnloaded(m machine.Machine, loadouts []inventory.Loadout, p
 	if m.Root() == scan.RealPath(m.Home) {
 		return // the home is no repository, and holds every project
 	}
-	seen := 0
+	seen, onlyServers := 0, l.Host != All && hosts.Find(l.Host).App
 	// Git often ignores a .mcp.json.
 	tree := stack.WalkWithIgnored(m.Root(), func(file string) bool {
 		seen++
 		progress(seen)
-		return kindOf(file) != "" && !inProfile(filepath.Join(m.Root(), file), loadouts)
+		kind := kindOf(file)
+		return (kind == Servers || kind != "" && !onlyServers) && !inProfile(filepath.Join(m.Root(), file), loadouts)
 	})
 	files := slices.Concat(tree.Files, inIgnoredFolders(m.Root(), tree.Skipped))
 	l.Warnings = appendNew(l.Warnings, tree.Warnings...)

@@ -75,23 +75,34 @@ func (p *Page) entries(l *listing.Listing, kind listing.Kind, entries []listing.
 
 // matrix cuts names and not columns, which mean nothing once they wrap.
 func (p *Page) matrix(l *listing.Listing) {
-	rows := matrixRows(l)
+	rows, room := matrixRows(l), p.Width-4 // the indent, and the gap after a name
+	for column := 1; column < len(rows[0]); column++ {
+		room -= len(slices.MaxFunc(rows, func(a, b []Cell) int { return len(a[column].Text) - len(b[column].Text) })[column].Text) + 2
+	}
 	for _, row := range rows {
-		if room := p.Width - len(row)*len("shadowed  ") + len("shadowed"); p.Width > 0 {
-			row[0].Text = text.Line(row[0].Text, max(room-2, len("server")))
+		if p.Width > 0 {
+			row[0].Text = text.Line(row[0].Text, max(room, len("server")))
 		}
 	}
 	p.Table(2, rows)
 }
 
+// shownOf leaves out each app that is not installed and has no server.
+func shownOf(l *listing.Listing, hostIDs []string) []string {
+	return slices.DeleteFunc(slices.Clone(hostIDs), func(id string) bool {
+		return hosts.Find(id).App && slices.Contains(l.Absent, id) && !slices.ContainsFunc(l.Matrix, func(row listing.MatrixRow) bool { return row.Hosts[id] != "" })
+	})
+}
+
 func matrixRows(l *listing.Listing) [][]Cell {
+	columns := shownOf(l, hosts.IDs())
 	rows := [][]Cell{{{"server", Faint}}}
-	for _, host := range hosts.IDs() {
+	for _, host := range columns {
 		rows[0] = append(rows[0], Cell{host, Faint})
 	}
 	for _, server := range l.Matrix {
 		row := []Cell{{Text: text.Name(server.Server)}}
-		for _, host := range hosts.IDs() {
+		for _, host := range columns {
 			row = append(row, Cell{cmp.Or(string(server.Hosts[host]), "-"), stateStyle(server.Hosts[host])})
 		}
 		rows = append(rows, row)
@@ -188,8 +199,8 @@ func describeFilter(filter listing.Filter) string {
 // caveats say what the catalog cannot show.
 func caveats(l *listing.Listing) []string {
 	var lines []string
-	if len(l.Absent) > 0 {
-		lines = append(lines, "Not installed, so shown as they would load: "+joinWords(l.Absent)+".")
+	if absent := shownOf(l, l.Absent); len(absent) > 0 {
+		lines = append(lines, "Not installed, so shown as they would load: "+joinWords(absent)+".")
 	}
 	if len(l.Unknown) > 0 {
 		lines = append(lines, "Unknown, because no file records them: "+strings.Join(l.Unknown, "; ")+".")

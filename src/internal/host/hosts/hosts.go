@@ -1,4 +1,4 @@
-// Package hosts lists the agent CLIs, and picks the one that a command is about.
+// Package hosts lists the hosts, and picks the one that a command is about.
 package hosts
 
 import (
@@ -10,14 +10,17 @@ import (
 	"capscout/src/internal/host/claude"
 	"capscout/src/internal/host/codex"
 	"capscout/src/internal/host/copilot"
+	"capscout/src/internal/host/cursor"
+	"capscout/src/internal/host/desktop"
 	"capscout/src/internal/host/gemini"
 	"capscout/src/internal/host/opencode"
+	"capscout/src/internal/host/vscode"
 	"capscout/src/internal/machine"
 )
 
 // All lists every host, in the order that reports use.
 func All() []*host.Host {
-	return []*host.Host{&claude.Host, &codex.Host, &gemini.Host, &copilot.Host, &opencode.Host}
+	return []*host.Host{&claude.Host, &codex.Host, &gemini.Host, &copilot.Host, &opencode.Host, &cursor.Host, &vscode.Host, &desktop.Host}
 }
 
 // Native is the host that capscout is a plugin of.
@@ -44,13 +47,13 @@ func Running(m machine.Machine) *host.Host {
 }
 
 // Default is the host that a command is about when none is named: the running
-// one, else the only one installed, else the native one. A host that has never
+// one, else the only agent CLI installed, else the native one. One that has never
 // run is not chosen, since it may be on PATH only as a tool for another.
 func Default(m machine.Machine) *host.Host {
 	if running := cmp.Or(Running(m), first(func(h *host.Host) bool { return h.Hooks.Runs != nil && h.Hooks.Runs(m) })); running != nil {
 		return running
 	}
-	if installed := Installed(m); len(installed) == 1 && hasRun(m, installed[0]) {
+	if installed := slices.DeleteFunc(All(), func(h *host.Host) bool { return h.App || !isInstalled(m, h) }); len(installed) == 1 && hasRun(m, installed[0]) {
 		return installed[0]
 	}
 	return Native()
@@ -59,8 +62,10 @@ func Default(m machine.Machine) *host.Host {
 // Installed returns the hosts that are on PATH or have run here, as one that an
 // editor bundles may have.
 func Installed(m machine.Machine) []*host.Host {
-	return slices.DeleteFunc(All(), func(h *host.Host) bool { return !hasRun(m, h) && !m.HasTool(h.Program) })
+	return slices.DeleteFunc(All(), func(h *host.Host) bool { return !isInstalled(m, h) })
 }
+
+func isInstalled(m machine.Machine, h *host.Host) bool { return hasRun(m, h) || m.HasTool(h.Program) }
 
 func hasRun(m machine.Machine, h *host.Host) bool {
 	_, err := os.Stat(h.Home(m))

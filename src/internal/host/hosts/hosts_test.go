@@ -23,6 +23,9 @@ var otherHosts = []struct {
 	{"gemini", ".gemini/settings.json", `{"mcpServers": {`, `"s%d": {"command": "npx", "env": {"A": "$B"}},`, `"last": {"url": "${U:-x}"}}}`},
 	{"copilot", ".copilot/mcp-config.json", `{"mcpServers": {`, `"s%d": {"command": "npx", "env": {"A": "$B"}},`, `}}`},
 	{"opencode", ".config/opencode/opencode.json", `{"mcp": {`, `"s%d": {"type": "local", "command": ["npx", "{env:B}", "{file:.}"]},`, `}}`},
+	{"cursor", ".cursor/mcp.json", `{"mcpServers": {`, `"s%d": {"command": "npx", "env": {"A": "${env:B}${userHome}"}},`, `}}`},
+	{"vscode", ".config/Code/User/mcp.json", `{"inputs": [{"id": "a"}], "servers": {`, `"s%d": {"command": "npx", "env": {"A": "${input:a}", "B": null}},`, `}}`},
+	{"claude-desktop", ".config/Claude/claude_desktop_config.json", `{"mcpServers": {`, `"s%d": {"command": "npx"},`, `"last": {"url": "x"}}}`},
 }
 
 func scratchMachine(tb testing.TB) machine.Machine {

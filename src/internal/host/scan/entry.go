@@ -1,6 +1,8 @@
 package scan
 
 import (
+	"slices"
+
 	"capscout/src/internal/diag"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/source"
@@ -52,4 +54,23 @@ func Unwrap(root source.Node) source.Node {
 		return wrapped
 	}
 	return root
+}
+
+// EntriesIn refuses a value that is there and is no object of entries.
+func EntriesIn(entries source.Node, err error) (source.Node, error) {
+	if !entries.IsNull() && !entries.IsObject() {
+		return source.Node{}, entries.Problemf("its servers must be an object of entries by name").Advise(`write them as {"name": {...}}`)
+	}
+	return entries, err
+}
+
+// FurtherKeys returns an entry's keys other than the known ones, as compact JSON.
+func FurtherKeys(fields map[string]source.Node, known ...string) map[string]string {
+	further := map[string]string{}
+	for name, value := range fields {
+		if !slices.Contains(known, name) {
+			further[name] = value.Compact()
+		}
+	}
+	return further
 }

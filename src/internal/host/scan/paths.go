@@ -46,3 +46,14 @@ func (r *Reader) Covers(trusted, dir string) bool {
 	_, within := machine.Within(RealPath(trusted), dir)
 	return within
 }
+
+// AppData is the folder in which desktop apps keep the user's settings.
+func AppData(m machine.Machine) string {
+	switch m.OS {
+	case "darwin":
+		return m.InHome("Library", "Application Support")
+	case "windows":
+		return cmp.Or(m.Setting("APPDATA"), m.InHome("AppData", "Roaming"))
+	}
+	return cmp.Or(m.Abs(m.Setting("XDG_CONFIG_HOME")), m.InHome(".config"))
+}
