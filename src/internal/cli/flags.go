@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 
 	"capscout/src/internal/config"
@@ -11,6 +12,14 @@ import (
 type hostFlag struct {
 	Host *string `effects:"none" enum:"${hosts}" help:"Read this host (${enum}) instead of the running one." placeholder:"HOST"`
 }
+
+// anyHostFlag is hostFlag for the commands that can also be about all hosts.
+type anyHostFlag struct {
+	Host *string `effects:"none" enum:"${hosts},all" help:"Read this host (${enum}) instead of the running one." placeholder:"HOST"`
+}
+
+// about returns a host's id, or "all".
+func (f anyHostFlag) about(a *app) string { return *cmp.Or(f.Host, &a.Host.ID) }
 
 // configFlag is embedded in the commands that read or write the user's choices.
 type configFlag struct {

@@ -14,8 +14,8 @@ type listCmd struct {
 	Keyword  string         `arg:"" help:"Keep what mentions this in its name, description, tags, triggers or tools." optional:""`
 	Type     []listing.Kind `effects:"none" enum:"plugins,skills,agents,commands,servers" help:"Keep these kinds (${enum})." placeholder:"KIND"`
 	Category string         `effects:"none" help:"Keep this category." placeholder:"C"`
-	Host     *string        `effects:"none" enum:"${hosts},all" help:"Read this host (${enum}) instead of the running one." placeholder:"HOST"`
-	Markdown bool           `effects:"none" help:"Print a Markdown report."`
+	anyHostFlag
+	Markdown bool `effects:"none" help:"Print a Markdown report."`
 }
 
 func (listCmd) Help() string {
@@ -24,7 +24,7 @@ func (listCmd) Help() string {
 
 func (c listCmd) Run(a *app) error {
 	bar := startProgressBar(a.stderr, isTerminal(a.stderr) && a.Machine.Setting("TERM") != "dumb")
-	found := listing.Scan(a.Machine, a.Data, *cmp.Or(c.Host, &a.Host.ID), bar.set)
+	found := listing.Scan(a.Machine, a.Data, c.about(a), bar.set)
 	bar.stop()
 	a.warn(found.Warnings...)
 	if categories := found.Categories(); c.Category != "" && !found.HasCategory(c.Category) {

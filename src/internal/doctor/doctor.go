@@ -28,7 +28,9 @@ const (
 type Finding struct {
 	Rule     string      `json:"rule"`
 	Severity Severity    `json:"severity"`
-	Server   string      `json:"server"` // empty when the whole file is at fault
+	Host     string      `json:"host"`            // the one that the fix is for
+	Hosts    []string    `json:"hosts,omitempty"` // all that it holds for, in a report of several
+	Server   string      `json:"server"`          // empty when the whole file is at fault
 	Source   string      `json:"source"`
 	Line     int         `json:"line,omitempty"`
 	Column   int         `json:"column,omitempty"`
@@ -39,6 +41,7 @@ type Finding struct {
 // Report is the result of an audit.
 type Report struct {
 	Host         string    `json:"host"`
+	Hosts        []string  `json:"hosts,omitempty"` // those checked, when Host is AllHosts
 	Checked      int       `json:"servers_checked"`
 	Findings     []Finding `json:"findings"` // worst first
 	AdvisoryDate string    `json:"advisories_date"`
@@ -65,7 +68,10 @@ type Audit struct {
 	// ProjectOnly keeps to the project's files, and skips the rules about this
 	// machine's PATH, variables and approvals.
 	ProjectOnly bool
+	// Names keeps to the servers that are called so, if there are any.
+	Names []string
 
+	versions  versions // in every host, under RunAll
 	online    onlineFacts
 	originals map[string]inventory.Server // the first server that does each job
 	accused   []catalog.Accused           // the packages with advisories in the entry being checked
@@ -73,20 +79,78 @@ type Audit struct {
 
 // Run applies every rule.
 func (a Audit) Run() Report {
-	servers := slices.DeleteFunc(slices.Clone(a.Loadout.Servers), func(s inventory.Server) bool { return a.ProjectOnly && !a.inProject(s) })
-	a.originals = a.findOriginals(servers)
+	inScope := a.inScope()
+	servers := a.named(inScope)
+	a.Reach = a.reachInHost()
+	a.originals = a.findOriginals(inScope)
 	a.lookUp(servers)
-	findings := append(a.unreadableConfig(), a.secretsInFiles(servers)...)
+	findings := a.aboutNamed(append(a.unreadableConfig(), a.secretsInFiles(inScope)...), servers)
 	for _, server := range servers {
-		findings = append(findings, a.check(server)...)
+		findings = append(findings, a.reading(server.Source).check(server)...)
 	}
-	slices.SortStableFunc(findings, func(x, y Finding) int {
-		return cmp.Or(y.rank()-x.rank(), cmp.Compare(x.Source, y.Source), x.Line-y.Line)
-	})
+	for i := range findings {
+		findings[i].Host = a.Host.ID
+	}
+	sortFindings(findings)
 	return Report{
 		Host: a.Loadout.Host, Checked: len(servers), Findings: inventory.OrEmpty(findings),
 		AdvisoryDate: a.Advisories.Date, Caveat: "absence from that list proves nothing",
 	}
+}
+
+func sortFindings(findings []Finding) {
+	slices.SortStableFunc(findings, func(x, y Finding) int {
+		return cmp.Or(y.rank()-x.rank(), cmp.Compare(x.Source, y.Source), x.Line-y.Line)
+	})
+}
+
+func (a Audit) inScope() []inventory.Server {
+	return slices.DeleteFunc(slices.Clone(a.Loadout.Servers), func(s inventory.Server) bool { return a.ProjectOnly && !a.inProject(s) })
+}
+
+// ServerNames returns the names of the servers that the audit can check.
+func (a Audit) ServerNames() (names []string) {
+	for _, server := range a.inScope() {
+		names = append(names, server.Name)
+	}
+	return names
+}
+
+func (a Audit) named(servers []inventory.Server) []inventory.Server {
+	return slices.DeleteFunc(slices.Clone(servers), func(s inventory.Server) bool { return len(a.Names) > 0 && !slices.Contains(a.Names, s.Name) })
+}
+
+// aboutNamed keeps the findings in files that concern the named servers. An
+// unreadable file does, as it may hold one, and so does any fault that stops one.
+func (a Audit) aboutNamed(findings []Finding, servers []inventory.Server) []Finding {
+	isStopped := slices.ContainsFunc(servers, func(s inventory.Server) bool {
+		return s.State == inventory.Invalid && !slices.ContainsFunc(findings, func(f Finding) bool { return f.Rule == unreadableConfigRule && f.Server == s.Name })
+	})
+	return slices.DeleteFunc(findings, func(f Finding) bool {
+		return len(a.Names) > 0 && !slices.Contains(a.Names, f.Server) && (f.Rule != unreadableConfigRule || f.Server != "" && !isStopped)
+	})
+}
+
+// reachInHost has each edit name the host whose entry it is about.
+func (a Audit) reachInHost() func(diag.Command, inventory.Server) (diag.Command, bool) {
+	return func(command diag.Command, server inventory.Server) (diag.Command, bool) {
+		switch {
+		case a.Host.Writer != nil:
+			command = command.For(a.Host.ID)
+		case a.Host.App:
+			return command, false
+		}
+		return a.Reach(command, server)
+	}
+}
+
+// reading returns the audit with the dialect in which the host reads a file.
+func (a Audit) reading(file string) Audit {
+	if a.Host.DialectIn != nil {
+		h := *a.Host
+		h.Dialect, a.Host = h.DialectIn(file), &h
+	}
+	return a
 }
 
 func (a Audit) inProject(server inventory.Server) bool {

@@ -8,6 +8,8 @@ import (
 
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/diag"
+	"capscout/src/internal/host"
+	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
@@ -33,7 +35,7 @@ func (a Audit) unreadableConfig() []Finding {
 
 // isConfig tells a file that may hold servers from a skill or an agent.
 func isConfig(path string) bool {
-	return slices.Contains([]string{".json", ".jsonc", ".toml", ".mcpb"}, filepath.Ext(path))
+	return slices.Contains([]string{".json", ".jsonc", ".toml", ".mcpb", ".code-workspace"}, filepath.Ext(path))
 }
 
 func (a Audit) notLoaded(server inventory.Server) []hit {
@@ -57,8 +59,20 @@ func (a Audit) notLoaded(server inventory.Server) []hit {
 		h.severity, h.remedy.Advice = Info, "Nothing, unless you want the plugin's copy: then remove the other entry."
 	case state != inventory.Shadowed:
 		return nil
+	case a.isBorrowed(server):
+		h.severity, h.remedy.Advice = Info, "Nothing, as this file serves other hosts too. To keep one entry for all, remove the other."
 	}
 	return []hit{h}
+}
+
+// isBorrowed reports an entry that an app reads from another host's file, which
+// would lose it too if it were removed.
+func (a Audit) isBorrowed(server inventory.Server) bool {
+	if !a.Host.App || a.Host.Writer == nil {
+		return false
+	}
+	locations, _ := a.Host.Writer.Locate(a.Machine, server.Scope) // none, for a scope that is not written
+	return slices.ContainsFunc(locations, func(at host.Location) bool { return at.File == server.Source && at.Owner != "" })
 }
 
 func (a Audit) missingLauncher(server inventory.Server) []hit {
@@ -103,9 +117,18 @@ func (a Audit) missingEnv(server inventory.Server) (hits []hit) {
 		hits = append(hits, found("It needs %s, not set here and with no default, so the server would get no real value", names).
 			advise("Export "+names+" before you start "+a.Host.Title+"."))
 	}
-	if opening := server.Launch.ForeignPlaceholder(); opening != "" {
+	opening := server.Launch.ForeignPlaceholder()
+	if a.Host.App && server.Launch.LeavesBraced() { // as the manuals of most servers write it
+		opening = cmp.Or(opening, "${")
+	}
+	if opening != "" {
 		hits = append(hits, found("It holds a placeholder of the form %sNAME}, which %s does not fill in, so the server would get that text", opening, a.Host.Title).
-			advise("Export the value as a variable, and write "+a.placeholder("NAME")+" in its place."))
+			advise(cmp.Or(a.Host.Advice.NoVariables, "Export the value as a variable, and write "+a.placeholder("NAME")+" in its place.")))
+	}
+	if file := server.Launch.EnvFile(a.Machine); file != "" && !scan.Exists(file) {
+		h := found("Its envFile does not exist here, so it cannot start as it is written").advise("Create that file, or correct or take out the entry's envFile.")
+		h.severity = Error
+		hits = append(hits, h)
 	}
 	return hits
 }
@@ -113,8 +136,9 @@ func (a Audit) missingEnv(server inventory.Server) (hits []hit) {
 func (a Audit) findOriginals(servers []inventory.Server) map[string]inventory.Server {
 	originals := map[string]inventory.Server{}
 	for _, server := range slices.Backward(servers) {
-		if a.mayRun(server) {
-			originals[server.Launch.Job(a.environment())] = server
+		job := server.Launch.Job(a.environment())
+		if weaker, taken := originals[job]; a.mayRun(server) && (!taken || !a.isBorrowed(weaker) || a.isBorrowed(server)) {
+			originals[job] = server
 		}
 	}
 	return originals

@@ -13,6 +13,9 @@ import (
 // Doctor lists findings, worst first. A clean setup is one line.
 func (p *Page) Doctor(result doctor.Report) {
 	checked := text.Count(result.Checked, hostTitle(result.Host)+" server")
+	if result.Host == doctor.AllHosts {
+		checked = text.Count(result.Checked, "server") + " of " + strings.Join(result.Hosts, ", ")
+	}
 	caveat := fmt.Sprintf("Advisories are as of %s; %s.", result.AdvisoryDate, result.Caveat)
 	if len(result.Findings) == 0 {
 		p.Text(0, "No problems found in "+checked+". "+caveat)
@@ -27,7 +30,11 @@ func (p *Page) Doctor(result doctor.Report) {
 			}
 		}
 		p.Gap()
-		p.Table(0, [][]Cell{{{string(finding.Severity), styles[finding.Severity]}, {finding.Rule, Strong}, {Text: cmp.Or(text.Name(finding.Server), "-")}, {strings.Join(place, ":"), Faint}}})
+		row := []Cell{{string(finding.Severity), styles[finding.Severity]}, {finding.Rule, Strong}, {Text: cmp.Or(text.Name(finding.Server), "-")}}
+		if len(finding.Hosts) > 0 {
+			row = append(row, Cell{Text: "in " + strings.Join(finding.Hosts, ", ")})
+		}
+		p.Table(0, [][]Cell{append(row, Cell{strings.Join(place, ":"), Faint})})
 		p.Text(2, finding.Message)
 		if finding.Fix.Command.IsZero() { // a command must not wrap
 			p.Text(2, "Fix: "+finding.Fix.String())

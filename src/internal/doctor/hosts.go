@@ -1,0 +1,71 @@
+package doctor
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"capscout/src/internal/host/scan"
+	"capscout/src/internal/inventory"
+)
+
+// AllHosts stands for a report's host when it has several.
+const AllHosts = "all"
+
+// RunAll makes one report of the audits of several hosts or folders. What several
+// hosts find in one file is one finding, with the first host's remedy.
+func RunAll(audits []Audit) Report {
+	versions := versionsIn(audits)
+	var all Report
+	var hostIDs []string
+	var found []Finding
+	checked, titles := map[entryKey]bool{}, map[string]string{}
+	for _, a := range audits {
+		a.versions, titles[a.Host.ID] = versions, a.Host.Title
+		all = a.Run()
+		found, hostIDs = append(found, all.Findings...), append(hostIDs, a.Host.ID)
+		for _, server := range a.named(a.inScope()) {
+			checked[keyOf(server)] = true
+		}
+	}
+	all.Host, all.Hosts, all.Checked, all.Findings = AllHosts, slices.Compact(hostIDs), len(checked), inventory.OrEmpty(merge(found, titles))
+	sortFindings(all.Findings)
+	return all
+}
+
+// entryKey tells one entry from every other, whichever host reads it and through
+// whichever link.
+type entryKey struct {
+	file, name string
+	scope      inventory.Scope
+}
+
+func keyOf(server inventory.Server) entryKey {
+	return entryKey{scan.RealPath(server.Source), server.Name, server.Scope}
+}
+
+// merge joins the findings of different hosts that say the same of one place.
+func merge(found []Finding, titles map[string]string) (merged []Finding) {
+	type subject struct{ rule, file, server, message string }
+	// A host that rejects a file finds its secret without the entry, so that comes last.
+	slices.SortStableFunc(found, func(x, y Finding) int { return cmp.Compare(min(len(y.Server), 1), min(len(x.Server), 1)) })
+	places := map[subject][]int{}
+	for _, f := range found {
+		about := subject{f.Rule, scan.RealPath(f.Source), f.Server, strings.ReplaceAll(f.Message, titles[f.Host], "")}
+		if f.Rule == unreadableConfigRule { // each parser has its own words for one fault
+			about.message = ""
+		}
+		if i := slices.IndexFunc(places[about], func(i int) bool { return !slices.Contains(merged[i].Hosts, f.Host) }); i >= 0 {
+			same := &merged[places[about][i]]
+			same.Hosts = append(same.Hosts, f.Host)
+			continue
+		}
+		places[about], f.Hosts = append(places[about], len(merged)), []string{f.Host}
+		if f.Rule == inlineSecretRule && f.Server != "" {
+			about.server = ""
+			places[about] = append(places[about], len(merged))
+		}
+		merged = append(merged, f)
+	}
+	return merged
+}

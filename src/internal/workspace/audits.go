@@ -1,0 +1,128 @@
+package workspace
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"capscout/src/internal/diag"
+	"capscout/src/internal/doctor"
+	"capscout/src/internal/host"
+	"capscout/src/internal/host/hosts"
+	"capscout/src/internal/host/scan"
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/machine"
+	"capscout/src/internal/stack"
+)
+
+// reading is what one host finds from one folder.
+type reading struct {
+	host    *host.Host
+	machine machine.Machine
+	loadout inventory.Loadout
+}
+
+// Audits gathers an audit for each installed host. With projectOnly it gathers one
+// for every host, and one more for each further folder that has a file of its.
+func (w *Workspace) Audits(projectOnly bool) (audits []doctor.Audit, problems diag.Problems) {
+	var readings []reading
+	if projectOnly {
+		readings, problems = w.projectReadings()
+	} else {
+		installed := hosts.Installed(w.Machine)
+		readings = scan.Collect(hosts.All(), func(h *host.Host) []reading {
+			if !slices.Contains(installed, h) && h != w.Host {
+				return nil
+			}
+			return []reading{{h, w.Machine, h.Read(w.Machine)}}
+		})
+	}
+	for i, r := range readings {
+		other := Open(r.machine, r.host)
+		other.Catalog, other.Loadout = w.Catalog, func() inventory.Loadout { return r.loadout }
+		audit, own := other.Audit(projectOnly)
+		if projectOnly { // a remedy may be run on a machine with another default host
+			audit.Caller.Host = ""
+		}
+		if audits = append(audits, audit); i == 0 { // they are about capscout's own files, and so the same for all
+			problems = append(problems, own...)
+		}
+	}
+	return audits, problems
+}
+
+// projectReadings reads the repository as every host would, from the start folder
+// and from each other folder with a file that the host looks for.
+func (w *Workspace) projectReadings() (readings []reading, problems diag.Problems) {
+	root := w.Machine.Root()
+	if machine.SameFile(root, w.Machine.Home) { // the home is no repository, and holds every project
+		return scan.Collect(hosts.All(), func(h *host.Host) []reading { return []reading{{h, w.Machine, h.Read(w.Machine)}} }), nil
+	}
+	names, allNames := map[*host.Host][]string{}, []string{}
+	for _, h := range hosts.All() {
+		for _, file := range w.readBare(h, root).loadout.Watch {
+			if name, inside := machine.Within(root, file); inside {
+				names[h], allNames = append(names[h], filepath.ToSlash(name)), append(allNames, filepath.ToSlash(name))
+			}
+		}
+	}
+	files, problems := stack.FilesNamed(root, allNames...)
+	for _, h := range hosts.All() {
+		folders := []string{w.Machine.Dir}
+		for _, file := range files {
+			if folder, found := folderOf(file, names[h]); found && !slices.Contains(folders, filepath.Join(root, folder)) {
+				folders = append(folders, filepath.Join(root, folder))
+			}
+		}
+		seen := map[string]bool{}
+		for i, r := range scan.Collect(folders, func(dir string) []reading { return []reading{w.readBare(h, dir)} }) {
+			if r.dropSeen(seen); i == 0 || len(r.loadout.Servers)+len(r.loadout.Warnings)+len(r.loadout.Watch) > 0 {
+				readings = append(readings, r)
+			}
+		}
+	}
+	return readings, problems
+}
+
+// folderOf returns the folder from which a file has one of the names. The longest
+// name counts, so that .opencode is not taken for a project's folder.
+func folderOf(file string, names []string) (folder string, found bool) {
+	for _, name := range names {
+		if above, fits := strings.CutSuffix("/"+file, "/"+name); fits && (!found || len(above) < len(folder)) {
+			folder, found = above, true
+		}
+	}
+	return folder, found
+}
+
+// readBare reads a folder with no home, variables or system files, so that the
+// result is the same on every machine.
+func (w *Workspace) readBare(h *host.Host, dir string) reading {
+	m := w.Machine
+	m.Dir, m.Moved = dir, m.Moved || dir != m.Dir
+	if m.Project.Personal {
+		m.Project = machine.Project{Root: w.Machine.Dir, MainRoot: m.Project.MainRoot}
+	}
+	bare := m
+	bare.Home, bare.Environ = "", []string{"CAPSCOUT_SYSTEM_ROOT=" + os.DevNull}
+	return reading{h, m, h.Read(bare)}
+}
+
+// dropSeen keeps to the files that no earlier reading had, and notes those. A host
+// also reads the folders above the one that it starts in.
+func (r *reading) dropSeen(seen map[string]bool) {
+	l := &r.loadout
+	l.Servers = slices.DeleteFunc(l.Servers, func(s inventory.Server) bool { return seen[s.Source] })
+	l.Warnings = slices.DeleteFunc(l.Warnings, func(p diag.Problem) bool { return seen[p.Source] })
+	l.Watch = slices.DeleteFunc(l.Watch, func(file string) bool { return seen[file] })
+	for _, server := range l.Servers {
+		seen[server.Source] = true
+	}
+	for _, warning := range l.Warnings {
+		seen[warning.Source] = true
+	}
+	for _, file := range l.Watch {
+		seen[file] = true
+	}
+}
