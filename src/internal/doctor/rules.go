@@ -46,6 +46,7 @@ var rules = []rule{
 	{"unpinned", Warning, readEntries, Audit.unpinned, Audit.upgrade},
 	{"unclear-package", Warning, readEntries, Audit.unclearPackage, nil},
 	{"outdated", Info, readEntries, Audit.outdated, Audit.upgrade},
+	{"diverged", Warning, readEntries, Audit.diverged, nil},
 	{"secret-in-args", Warning, readEntries, Audit.secretInArgs, nil},
 	{"insecure-url", Warning, readEntries, Audit.insecureURL, nil},
 	{"missing-launcher", Error, onThisMachine, Audit.missingLauncher, nil},
