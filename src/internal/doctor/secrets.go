@@ -30,7 +30,7 @@ func (a Audit) secretAt(site launch.SecretSite, inProject bool) hit {
 	if site.OnCommandLine {
 		fix = "Export it as a variable, and pass that in the entry's env, under the name that the server documents."
 	}
-	return hit{cause: "A credential is written out in " + site.Place, severity: severity}.advise(fix + revoke)
+	return hit{cause: "A credential is written out in " + site.Place, severity: severity}.advise(cmp.Or(a.Host.Advice.NoVariables, fix) + revoke)
 }
 
 // secretsInFiles finds the credentials that no entry shows as it was read: in a
@@ -59,6 +59,7 @@ func (a Audit) secretsInFiles(servers []inventory.Server) (findings []Finding) {
 		if !isConfig(file) || a.ProjectOnly && !inProject {
 			continue
 		}
+		a := a.reading(file)
 		raw, _ := source.Bytes(file) // the reader has reported a file that cannot be read
 		for _, found := range a.Host.Dialect.FileSecrets(file, raw, local[file]) {
 			owners := named[found.Entry]
