@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"capscout/src/internal/launch"
+	"capscout/src/internal/pkgref"
 )
 
 // Server is an MCP server that capscout can add to a project.
@@ -32,6 +33,8 @@ type Server struct {
 	Equivalents   Equivalents    `toml:"equivalents"`
 
 	UserDefined bool `toml:"-"` // it comes from the user's servers.toml
+
+	parsed func() []pkgref.Package // its packages, read once; nil unless it was loaded
 }
 
 // Group is how a server reaches a project.

@@ -61,6 +61,9 @@ func (s Server) Pin(pkg pkgref.Package) (pkgref.Package, bool) {
 }
 
 func (s Server) packages() []pkgref.Package {
+	if s.parsed != nil {
+		return slices.Clone(s.parsed())
+	}
 	var packages []pkgref.Package
 	if own, ok := s.Entry.Spec().Package(); ok {
 		packages = append(packages, own)

@@ -117,6 +117,7 @@ func parseServers(path, content string, userDefined bool, problems *diag.Problem
 				problems.Note(path, diag.ProblemAt(path, table.line, 0, "server %s", text.Quote(server.ID)).With(fault))
 				continue
 			}
+			server.parsed = sync.OnceValue(server.packages)
 			servers = append(servers, server)
 		}
 	}
