@@ -117,6 +117,7 @@ func (v visit) objection(consents consent.Record, named bool) *failure {
 	// A variable may hold the package's name, so the expanded entry is checked too.
 	accusations := slices.Concat(catalog.Malware(v.machine, v.server.Launch), catalog.Malware(v.machine, sealed(v.entry)))
 	_, drifted := consents.Drift(v.server)
+	_, accepted := consents.Latest(v.server)
 	switch {
 	case len(accusations) > 0:
 		return &failure{reason: "never probed: " + accusations[0] + "; run " + v.caller.Run("doctor").For(v.host.ID).String()}
@@ -130,6 +131,8 @@ func (v visit) objection(consents consent.Record, named bool) *failure {
 		return nil
 	case drifted:
 		return untilNamed("not probed unless named: it has changed since you consented to it")
+	case v.host.App && v.server.Scope == inventory.Project && !accepted:
+		return untilNamed("not probed unless named or accepted: no file records whether you trust it in " + v.host.Title)
 	case startsContainer(v.entry):
 		return untilNamed("not probed unless named: it starts a container")
 	case runsAny(v.entry, "mcp-remote", "mcp-remote-client", "mcp-proxy", "supergateway", "smithery", "@smithery/cli"):

@@ -109,7 +109,7 @@ func (r *Reader) Read(file File) ([]inventory.Server, source.Node) {
 		if folder = file.Folder; r.open == "" && file.OnlyIf == "" {
 			r.open = folder
 		} else if folder != r.open && file.OnlyIf == "" {
-			file.OnlyIf = folder + " is the open folder"
+			file.OnlyIf = r.Display(folder) + " is the open folder"
 		}
 	}
 	servers := r.entries(at, file.Location, entries, launch.EditorValues(folder, r.Home))
