@@ -15,8 +15,7 @@ import (
 // on a placeholder that the other cannot say, and on plain text that the other
 // would take for one. No placeholder is ever filled in.
 func (s Spec) Respelled(to Dialect) (Spec, error) {
-	d := s.definition()
-	var fault error
+	d, fault := s.definition().leaving(to)
 	var meant []reference
 	out := d.Rewrite(func(value string) string {
 		return d.Dialect.replace(value, func(r reference) string {
@@ -129,7 +128,7 @@ func (d Dialect) spell(r reference) (string, error) {
 		return "", errors.New("it takes a value from a file, which only OpenCode can; name a variable in its place")
 	case d == Literal:
 		return "", fmt.Errorf("it uses the variable %s where no variable is filled in; write its value in its place", name)
-	case !r.hasDefault, d == Tagged && r.fallback == "": // there an unset variable is empty
+	case !r.hasDefault, d.blanksUnset() && r.fallback == "": // there an unset variable is empty
 		return d.Placeholder(r.name), nil
 	case d == Braced, d == Dollar:
 		return "${" + r.name + ":-" + r.fallback + "}", nil

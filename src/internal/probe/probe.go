@@ -117,17 +117,22 @@ func (v visit) objection(consents consent.Record, named bool) *failure {
 	// A variable may hold the package's name, so the expanded entry is checked too.
 	accusations := slices.Concat(catalog.Malware(v.machine, v.server.Launch), catalog.Malware(v.machine, sealed(v.entry)))
 	_, drifted := consents.Drift(v.server)
+	_, accepted := consents.Latest(v.server)
 	switch {
 	case len(accusations) > 0:
 		return &failure{reason: "never probed: " + accusations[0] + "; run " + v.caller.Run("doctor").For(v.host.ID).String()}
 	case v.entry.Transport == launch.WebSocket:
 		return &failure{reason: "not probed: the probe does not speak WebSocket"}
+	case v.server.Launch.NeedsEditor():
+		return failuref("not probed: it needs a value that only %s has, such as an input", v.host.Title)
 	case v.given.NoToken:
 		return failuref("%s does not connect to it while its token's variable has no value", v.host.Title)
 	case named:
 		return nil
 	case drifted:
 		return untilNamed("not probed unless named: it has changed since you consented to it")
+	case v.host.App && v.server.Scope == inventory.Project && !accepted:
+		return untilNamed("not probed unless named or accepted: no file records whether you trust it in " + v.host.Title)
 	case startsContainer(v.entry):
 		return untilNamed("not probed unless named: it starts a container")
 	case runsAny(v.entry, "mcp-remote", "mcp-remote-client", "mcp-proxy", "supergateway", "smithery", "@smithery/cli"):
