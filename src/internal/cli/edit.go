@@ -85,6 +85,24 @@ func (c acceptCmd) request(Input) (edit.Request, error) {
 
 func (c acceptCmd) Run(a *app) error { return a.edit(c, onlineFlag{}) }
 
+type copyCmd struct {
+	Server string   `arg:"" help:"The entry's name."`
+	Into   []string `effects:"none" enum:"${hosts}" help:"Copy it into these hosts (${enum})." placeholder:"HOST" required:""`
+	As     string   `effects:"none" help:"Give it this name there." placeholder:"NAME"`
+	editFlags
+}
+
+func (copyCmd) Help() string {
+	return "--host names the host that has the server. --scope says where it lands; by default, in the scope that it is in.\n\n" +
+		example("copy notes --into codex,gemini", "copy notes --host cursor --into claude --scope user")
+}
+
+func (c copyCmd) request(Input) (edit.Request, error) {
+	return c.on(edit.Request{Action: edit.Copy, Server: c.Server, Into: c.Into, As: c.As}), nil
+}
+
+func (c copyCmd) Run(a *app) error { return a.edit(c, onlineFlag{}) }
+
 type undoCmd struct{ editFlags }
 
 func (undoCmd) Help() string {

@@ -24,7 +24,7 @@ func (listCmd) Help() string {
 
 func (c listCmd) Run(a *app) error {
 	bar := startProgressBar(a.stderr, isTerminal(a.stderr) && a.Machine.Setting("TERM") != "dumb")
-	found := listing.Scan(a.Machine, a.Data, c.about(a), bar.set)
+	found := listing.Scan(a.Machine, a.Data, c.about(a), a.Read, bar.set)
 	bar.stop()
 	a.warn(found.Warnings...)
 	if categories := found.Categories(); c.Category != "" && !found.HasCategory(c.Category) {

@@ -1,6 +1,7 @@
 package consent
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 
@@ -94,7 +95,7 @@ func (r *Record) staleCopy(server inventory.Server) (Drift, bool) {
 	case shared.Declined && !approval.CopyOf.Declined:
 		drift.Stale, drift.Orphaned = "you declined the entry", true
 	case shared.Launch.Fingerprint() != approval.CopyOf.Fingerprint:
-		drift.Stale = template.ChangeTo(shared.Launch)
+		drift.Stale = cmp.Or(template.ChangeTo(shared.Launch), "it differs in a variable's default")
 	}
 	return drift, drift.Stale != ""
 }

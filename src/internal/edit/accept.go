@@ -27,7 +27,7 @@ func (e Editor) planAccept(plan *Plan, file configFile, server inventory.Server)
 	plan.HidesCode = server.Launch.HidesCode(e.masked(server, server.Launch))
 	e.rate(plan, server.Name, server.Launch)
 	plan.warnf("Values are masked here, so read %s before you accept it.", e.Machine.Display(cmp.Or(drift.File, file.File)))
-	if err := e.checkAdvisories(plan, server.Launch); err != nil {
+	if err := cmp.Or(e.checkAdvisories(plan, server.Launch), e.checkNotMalware(server.Launch)); err != nil {
 		return err
 	}
 	// A copy that is accepted by itself becomes an entry of its own.
@@ -41,7 +41,7 @@ func (e Editor) planAccept(plan *Plan, file configFile, server inventory.Server)
 func (e Editor) noteDrift(plan *Plan, file configFile, server inventory.Server) (consent.Drift, bool, error) {
 	private, err := e.copyOf(file, server.Name)
 	if local, _ := private.file.server(server.Name); private.recorded {
-		server.Declined = e.asLoaded(file, server.Name).Declined
+		server.Declined = e.asLoaded(unread(file.host, file.Location), server.Name).Declined
 		server.Pair = &inventory.Pair{Shared: server, Copy: local}
 	}
 	drift, drifted := e.Consents.Drift(server)

@@ -9,6 +9,7 @@ import (
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/store"
+	"capscout/src/internal/text"
 )
 
 // ErrStale means that the change is no longer the one that was consented to.
@@ -130,9 +131,14 @@ func (e Editor) remember(plan Plan) error {
 // and whether the project's file is safe to commit.
 func (e Editor) checkResult(outcome *Outcome) {
 	for _, s := range outcome.steps {
-		for _, server := range e.Consents.Join(e.configured(s.file.host)) {
-			if server.Name == s.name && server.Source == s.file.File && server.Scope == s.file.Scope && !server.State.Usable() {
-				outcome.Setbacks = append(outcome.Setbacks, fmt.Sprintf("%s will not load it, as it is %s: %s.", s.file.host.Title, server.State, server.Reason))
+		reader := s.file.reader
+		for _, server := range e.Consents.Join(e.configured(reader)) {
+			switch {
+			case server.Name != s.name || server.Source != s.file.File || server.Scope != s.file.Scope || server.State == inventory.Unknown:
+			case !server.State.Usable():
+				outcome.Setbacks = append(outcome.Setbacks, fmt.Sprintf("%s will not load it, as it is %s: %s.", reader.Title, server.State, server.Reason))
+			case server.State == inventory.Pending && !server.AwaitsApproval:
+				outcome.NextSteps = append(outcome.NextSteps, text.Capitalise(server.Reason.String())+".")
 			}
 		}
 		if s.file.Scope != inventory.Project || s.file.File != outcome.File {

@@ -2,6 +2,7 @@ package edit
 
 import (
 	"fmt"
+	"path/filepath"
 
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/consent"
@@ -14,18 +15,19 @@ import (
 
 // AddDigest is the digest that adding server to this project needs.
 func (e Editor) AddDigest(server catalog.Server) string {
-	at, _ := e.newEntries(e.Host, inventory.Project)      // every Writer has this scope
-	entry, _ := e.Host.Writer.Import(server.Entry.Spec()) // add says why, if it fails
-	s := step{file: configFile{Location: at}, name: server.ID, after: entry.Fingerprint(), approvals: []consent.Approval{companionApproval(server)}}
+	at, _ := e.newEntries(e.Host, inventory.Project) // add says why, if this or the next fails
+	file := unread(e.Host, at)
+	entry, _ := file.spell(server.ID, server.Entry.Spec())
+	s := step{file: file, name: server.ID, after: entry.Fingerprint(), approvals: []consent.Approval{e.companionApproval(file, server)}}
 	return (&Plan{Action: Add, steps: []step{s}}).digest()
 }
 
 // companionApproval is the part of a yes that is about a catalog server's companion.
-func companionApproval(server catalog.Server) consent.Approval {
+func (e Editor) companionApproval(file configFile, server catalog.Server) consent.Approval {
 	if server.Companion == nil {
 		return consent.Approval{}
 	}
-	return consent.Approval{Companion: server.Companion.Path, ContentHash: consent.ContentHash(server.Companion.Content)}
+	return consent.Approval{Companion: e.besideFolder(file, server.Companion.Path), ContentHash: consent.ContentHash(server.Companion.Content)}
 }
 
 // Decline remembers a "never" for a catalog server, or with undo forgets it.
@@ -50,6 +52,15 @@ func (e Editor) find(id string) (catalog.Server, error) {
 	return server, nil
 }
 
+// besideFolder leads from a project's file to a companion, which lies in the folder
+// that the file is for.
+func (e Editor) besideFolder(file configFile, companion string) string {
+	if file.folder(e.Machine.Root()) != filepath.Dir(file.File) {
+		return "../" + companion
+	}
+	return companion
+}
+
 // companionStep is what a plan does to a companion file.
 type companionStep struct {
 	path         string
@@ -67,7 +78,7 @@ func (e Editor) describeCatalogServer(plan *Plan, file configFile, server catalo
 	if file.Scope != inventory.Project {
 		return fmt.Errorf("%s needs %s beside its entry, so it can only be added to a project: %s", server.ID, server.Companion.Path, e.Caller.Run("add").On(server.ID).For(e.Host.ID))
 	}
-	path := consent.CompanionPath(file.File, server.Companion.Path)
+	path := consent.CompanionPath(file.File, e.besideFolder(file, server.Companion.Path))
 	e.followLinks(plan, file.Location, path)
 	if _, err := store.Target(path); err != nil {
 		return err

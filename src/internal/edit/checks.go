@@ -1,11 +1,13 @@
 package edit
 
 import (
+	"errors"
 	"fmt"
 
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
+	"capscout/src/internal/lookup"
 	"capscout/src/internal/text"
 )
 
@@ -31,10 +33,18 @@ func (e Editor) checkAdvisories(plan *Plan, spec launch.Spec) error {
 
 // checkAllowed refuses a new server that is malware, or that the host's policy would block.
 func (e Editor) checkAllowed(plan *Plan, file configFile, server newServer) error {
-	if file.host.Blocks != nil {
-		if fault := file.host.Blocks(e.Machine, inventory.NewServer(file.item(server.Name), 0, server.Launch)); fault.Found() {
-			return fmt.Errorf("%s would not run %s, so it was not added: %s; change that policy if it is yours, or else ask your administrator", file.host.Title, text.Quote(server.Name), fault.Cause)
+	if file.reader.Blocks != nil {
+		if fault := file.reader.Blocks(e.Machine, inventory.NewServer(file.item(server.Name), 0, server.Launch)); fault.Found() {
+			return fmt.Errorf("%s would not run %s, so it was not added: %s; change that policy if it is yours, or else ask your administrator", file.reader.Title, text.Quote(server.Name), fault.Cause)
 		}
 	}
 	return e.checkAdvisories(plan, server.Launch)
+}
+
+// checkNotMalware refuses a package that an earlier look-up found to be malware.
+func (e Editor) checkNotMalware(entry launch.Spec) error {
+	if _, _, err := e.Lookup.Pin(entry, false); errors.Is(err, lookup.ErrMalware) {
+		return err
+	}
+	return nil
 }

@@ -1,26 +1,37 @@
 package edit
 
 import (
+	"cmp"
+	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"capscout/src/internal/diag"
 	"capscout/src/internal/host"
+	"capscout/src/internal/host/hosts"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/source"
 	"capscout/src/internal/store"
+	"capscout/src/internal/text"
 )
 
 // configFile is a file of entries that the host accepts, or that is not there yet.
 type configFile struct {
 	host.Location
 	host    *host.Host // whose parser and spelling apply
+	reader  *host.Host // the one that the user asked about, which may read another's file
 	raw     []byte
 	servers []inventory.Server
 }
 
+func unread(h *host.Host, at host.Location) configFile {
+	return configFile{Location: at, host: cmp.Or(hosts.Find(at.Owner), h), reader: h}
+}
+
 func readFile(h *host.Host, at host.Location) (configFile, error) {
-	file := configFile{Location: at, host: h}
+	file := unread(h, at)
 	_, err := store.Target(at.File)
 	if err == nil {
 		file.raw, err = source.Bytes(at.File)
@@ -50,6 +61,25 @@ func fingerprints(servers []inventory.Server) map[string]string {
 	return byName
 }
 
+// spell puts an entry that is in Claude Code's spelling into the file's.
+func (f configFile) spell(name string, entry launch.Spec) (spelled launch.Spec, err error) {
+	for _, h := range []*host.Host{f.reader, f.host} { // the reader may refuse what the owner takes
+		if spelled, err = h.Writer.Import(entry); err != nil {
+			return spelled, fmt.Errorf("%s cannot go into %s: %w", text.Quote(name), h.Title, err)
+		}
+	}
+	return spelled, nil
+}
+
+// folder is the one that a project's file is for.
+func (f configFile) folder(root string) string {
+	dir := filepath.Dir(f.File)
+	if dir != root && strings.HasPrefix(filepath.Base(dir), ".") && filepath.Base(f.File) != ".mcp.json" {
+		return filepath.Dir(dir)
+	}
+	return dir
+}
+
 // item is an entry of the file, as consents know it.
 func (f configFile) item(name string) inventory.Item {
 	return inventory.Item{Name: name, Host: f.host.ID, Scope: f.Scope, State: inventory.Active, Source: f.File}
@@ -60,14 +90,14 @@ func (f configFile) item(name string) inventory.Item {
 func (f configFile) with(name string, entry launch.Spec) (content []byte, err error) {
 	d := entry.Unseal()
 	if old, found := f.server(name); found {
-		if sites, onlyThose := old.Launch.ChangedSites(entry); onlyThose {
-			content = f.raw
-			for _, site := range sites {
-				if content, err = f.Syntax.Set(content, d.At(site), f.Path(name, f.host.Writer.Field(site)...)...); err != nil {
-					break
-				}
-			}
-			return content, err
+		sites, onlyThose := old.Launch.ChangedSites(entry)
+		content = f.raw
+		for _, site := range sites {
+			content, _ = f.Syntax.Set(content, d.At(site), f.Path(name, f.host.Writer.Field(site)...)...)
+		}
+		// A host may have a second key for a value, which Field does not lead to.
+		if servers, _ := f.host.Writer.Parse(f.Location, content); onlyThose && fingerprints(servers)[name] == entry.Fingerprint() {
+			return content, nil
 		}
 	}
 	value, err := f.host.Writer.Encode(d)

@@ -10,8 +10,6 @@ import (
 	"time"
 
 	"capscout/src/internal/consent"
-	"capscout/src/internal/host"
-	"capscout/src/internal/host/hosts"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/splice"
@@ -25,7 +23,6 @@ type pastChange struct {
 	store.Format
 	At        time.Time      `json:"at"`
 	Action    Action         `json:"action"`
-	Server    string         `json:"server"`
 	File      string         `json:"file"` // the one that it was chiefly about
 	Entries   []pastEntry    `json:"entries"`
 	Companion *pastCompanion `json:"companion,omitempty"` // one that it created
@@ -34,6 +31,7 @@ type pastChange struct {
 
 // pastEntry is what a change did to one entry.
 type pastEntry struct {
+	Name      string             `json:"name"`
 	Host      string             `json:"host"`
 	Scope     inventory.Scope    `json:"scope"`
 	File      string             `json:"file"`
@@ -104,7 +102,7 @@ func (e Editor) historyPrefix() string { return store.Slug(e.Machine.Root()) + "
 
 // historyChanges returns the write that records a plan.
 func (e Editor) historyChanges(plan Plan) ([]store.Change, error) {
-	past := pastChange{At: e.Machine.Timestamp(), Action: plan.Action, Server: plan.Server, File: plan.File}
+	past := pastChange{At: e.Machine.Timestamp(), Action: plan.Action, File: plan.File}
 	if plan.undone != "" {
 		past.Undoes = filepath.Base(plan.undone)
 	}
@@ -113,7 +111,7 @@ func (e Editor) historyChanges(plan Plan) ([]store.Change, error) {
 	}
 	for _, s := range plan.steps {
 		entry := pastEntry{
-			Host: s.file.host.ID, Scope: s.file.Scope, File: s.file.File, Keys: s.file.Keys, Before: s.before, After: s.after,
+			Name: s.name, Host: s.file.host.ID, Scope: s.file.Scope, File: s.file.File, Keys: s.file.Keys, Before: s.before, After: s.after,
 			Approvals: e.Consents.Approvals(s.file.item(s.name)), IsCopy: s.isCopy, Reverse: newReversal(s.file.raw, s.content),
 		}
 		if len(plan.Lost) == 0 {
@@ -168,18 +166,4 @@ func (e Editor) lastChange(request Request) (past pastChange, path string, err e
 		}
 	}
 	return past, "", nil
-}
-
-// readers returns the ids of the hosts that read a scope's entries from a file.
-func (e Editor) readers(scope inventory.Scope, path string) (ids []string) {
-	for _, h := range hosts.All() {
-		if h.Writer == nil {
-			continue
-		}
-		locations, _ := h.Writer.Locate(e.Machine, scope)
-		if slices.ContainsFunc(locations, func(at host.Location) bool { return at.File == path }) {
-			ids = append(ids, h.ID)
-		}
-	}
-	return ids
 }

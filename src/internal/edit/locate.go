@@ -2,9 +2,7 @@ package edit
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"capscout/src/internal/diag"
 	"capscout/src/internal/host"
@@ -42,7 +40,9 @@ func (e Editor) locate(request Request) (configFile, inventory.Server, error) {
 			if err != nil {
 				return file, inventory.Server{}, fmt.Errorf("%w. Nothing was changed", err)
 			}
-			if server, found := file.server(request.Server); found {
+			// A part that only adjusts another file's entry is not the server.
+			server, found := file.server(request.Server)
+			if found && (server.State != inventory.Invalid || request.Scope != "" || !slices.ContainsFunc(e.partsElsewhere(file, server.Name), isWhole)) {
 				return file, server, nil
 			}
 			names = append(names, inventory.Names(file.servers, inventory.Active, inventory.Invalid)...)
@@ -57,10 +57,35 @@ func (e Editor) locate(request Request) (configFile, inventory.Server, error) {
 		searched, text.Quote(request.Server), text.DidYouMean(request.Server, names), e.Caller.Run("list", "--type", "servers").For(e.Host.ID).Or("/capabilities"))
 }
 
+func isWhole(server inventory.Server) bool { return server.State != inventory.Invalid }
+
+// partsElsewhere returns the other entries of a name that the host merges with the one in file.
+func (e Editor) partsElsewhere(file configFile, name string) (parts []inventory.Server) {
+	if !file.host.MergesEntries {
+		return nil
+	}
+	for _, scope := range []inventory.Scope{inventory.Project, inventory.User} {
+		locations, _ := file.host.Writer.Locate(e.Machine, scope) // none, for a scope that it lacks here
+		for _, at := range locations {
+			other, _ := readFile(file.host, at) // doctor reports one that cannot be read
+			if part, found := other.server(name); found && (at.File != file.File || !slices.Equal(at.Keys, file.Keys)) {
+				parts = append(parts, part)
+			}
+		}
+	}
+	return parts
+}
+
+// in returns the editor for another host.
+func (e Editor) in(h *host.Host) Editor {
+	e.Host = h
+	return e
+}
+
 // elsewhere says how to change a server that the request does not reach.
 func (e Editor) elsewhere(request Request, server inventory.Server) diag.Remedy {
 	request.Scope, request.Host = "", ""
-	command, reached := e.Reach(request.Call(e.Caller).Command, server)
+	command, reached := e.Reach(request.Call(e.Caller).For(e.Host.ID), server)
 	switch {
 	case request.Action == Remove && server.Scope == inventory.FromPlugin && e.Host == hosts.Native():
 		return diag.Remedy{Advice: "switch it off in /mcp, or run", Command: e.Caller.InFolder(diag.Line(e.Host.Program, "plugin", "disable").On(server.Plugin))}
@@ -77,7 +102,7 @@ func (e Editor) elsewhere(request Request, server inventory.Server) diag.Remedy 
 // Reach completes an edit's command so that it finds this very entry, and not
 // another of its name. It reports false for an entry that no edit reaches.
 func (e Editor) Reach(command diag.Command, server inventory.Server) (diag.Command, bool) {
-	if server.State == inventory.Ignored {
+	if server.State == inventory.Ignored || e.Host.Writer == nil {
 		return command, false
 	}
 	locations, _ := e.Host.Writer.Locate(e.Machine, server.Scope) // none, for a scope that is not written
@@ -93,27 +118,53 @@ func (e Editor) Reach(command diag.Command, server inventory.Server) (diag.Comma
 			break
 		}
 	}
-	dir, isProjectFile := strings.CutSuffix(server.Source, string(filepath.Separator)+filepath.FromSlash(e.Host.Layout.Servers))
-	command.Folder = dir
-	return command, isProjectFile
+	command.Folder, locations = locatedFrom(e.Host, e.Machine, server.Scope, server.Source)
+	return command, len(locations) > 0
 }
 
-// locationsAt finds the host that writes a file, and the places in it that hold a
-// scope's entries. A project's file need not be one that loads in the start folder.
-func locationsAt(m machine.Machine, scope inventory.Scope, path string) (*host.Host, []host.Location) {
-	if _, inside := machine.Within(m.Project.Root, path); inside && scope == inventory.Project {
-		m.Dir = filepath.Dir(path)
+// locatedFrom returns the places in a file that hold a host's entries of a scope,
+// and a start folder from which the host reads it. That need not be this one.
+func locatedFrom(h *host.Host, m machine.Machine, scope inventory.Scope, path string) (dir string, locations []host.Location) {
+	dirs := []string{m.Dir}
+	if scope == inventory.Project {
+		dirs = []string{unread(h, host.Location{File: path}).folder(m.Root()), m.Dir}
 	}
+	for _, m.Dir = range dirs {
+		if _, inside := machine.Within(m.Project.Root, m.Dir); !inside {
+			m.Project = machine.FindProject(m.Dir)
+		}
+		locations, _ = h.Writer.Locate(m, scope) // none, for a scope that is not written
+		if locations = slices.DeleteFunc(locations, func(at host.Location) bool { return at.File != path }); len(locations) > 0 {
+			break
+		}
+	}
+	return m.Dir, locations
+}
+
+// locationsAt finds the host that owns a file, and the places in it that hold a scope's entries.
+func locationsAt(m machine.Machine, scope inventory.Scope, path string) (*host.Host, []host.Location) {
 	for _, h := range hosts.All() {
 		if h.Writer == nil {
 			continue
 		}
-		locations, _ := h.Writer.Locate(m, scope) // none, for a scope that is not written
-		if locations = slices.DeleteFunc(locations, func(at host.Location) bool { return at.File != path }); len(locations) > 0 {
+		if _, locations := locatedFrom(h, m, scope, path); len(locations) > 0 && locations[0].Owner == "" {
 			return h, locations
 		}
 	}
 	return nil, nil
+}
+
+// readers returns the ids of the hosts that read a scope's entries from a file.
+func (e Editor) readers(scope inventory.Scope, path string) (ids []string) {
+	for _, h := range hosts.All() {
+		if h.Writer == nil {
+			continue
+		}
+		if _, locations := locatedFrom(h, e.Machine, scope, path); len(locations) > 0 {
+			ids = append(ids, h.ID)
+		}
+	}
+	return ids
 }
 
 // fileAt reads the entries of a scope in the file at path.
@@ -137,7 +188,7 @@ func AsWritten(m machine.Machine, server inventory.Server) inventory.Server {
 		return server
 	}
 	raw, _ := source.Bytes(server.Source)
-	if root, err := source.ParseJSON(server.Source, raw, source.JSONC); err == nil {
+	if root, err := source.ParseJSON(server.Source, raw, source.JSONC); err == nil && h == hosts.Native() {
 		raw = []byte(root.Raw()) // comments are no change to an entry
 	}
 	for _, at := range locations {

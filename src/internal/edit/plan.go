@@ -60,9 +60,11 @@ type Plan struct {
 // FileChange is what happens to the entry in one file.
 type FileChange struct {
 	Host        string          `json:"host"`
+	ReadBy      []string        `json:"read_by"` // the ids of all the hosts that read the file
 	File        string          `json:"file"`
 	Target      string          `json:"target,omitempty"`
 	Scope       inventory.Scope `json:"scope"`
+	Diff        string          `json:"diff,omitempty"` // of a copy into a host
 	Change      Change          `json:"change"`
 	PrivateCopy bool            `json:"private_copy,omitempty"`
 }
@@ -87,7 +89,7 @@ type Secret struct {
 type Editor struct {
 	Machine  machine.Machine
 	Data     store.Folder
-	Host     *host.Host // one that has a Writer
+	Host     *host.Host
 	Caller   diag.Caller
 	Catalog  catalog.Servers
 	Consents consent.Record
@@ -97,8 +99,13 @@ type Editor struct {
 // Plan works out a request, and changes nothing.
 func (e Editor) Plan(request Request) (Plan, error) {
 	plan := Plan{Action: request.Action, Server: request.Server, Host: e.Host.ID}
-	var err error
+	err := checkWritten(e.Host)
+	if err != nil {
+		return Plan{}, err
+	}
 	switch request.Action {
+	case Copy:
+		err = e.planCopy(&plan, request)
 	case Add:
 		err = e.planAdd(&plan, request)
 	case Undo:
@@ -116,12 +123,22 @@ func (e Editor) Plan(request Request) (Plan, error) {
 	}
 	for _, s := range plan.steps {
 		if s.writes() {
-			plan.Files = append(plan.Files, FileChange{s.file.host.ID, s.file.File, e.followLinks(&plan, s.file.Location, s.file.File), s.file.Scope, s.change(), s.isCopy})
+			plan.Files = append(plan.Files, FileChange{
+				Host: s.file.reader.ID, ReadBy: e.readers(s.file.Scope, s.file.File), File: s.file.File, Target: e.followLinks(&plan, s.file.Location, s.file.File),
+				Scope: s.file.Scope, Change: s.change(), PrivateCopy: s.isCopy, Diff: s.diff,
+			})
 		}
 	}
 	plan.Files, plan.Secrets, plan.Lost = inventory.OrEmpty(plan.Files), inventory.OrEmpty(plan.Secrets), inventory.OrEmpty(plan.Lost)
 	plan.Variables, plan.NextSteps, plan.Warnings = inventory.OrEmpty(plan.Variables), inventory.OrEmpty(plan.NextSteps), inventory.OrEmpty(plan.Warnings)
 	return plan, nil
+}
+
+func checkWritten(h *host.Host) error {
+	if h.Writer == nil {
+		return fmt.Errorf("capscout only reads %s's config, as it overwrites outside edits; change it in %s itself, or take a server from its file with add NAME --from FILE", h.Title, h.Title)
+	}
+	return nil
 }
 
 // planChange plans a request about an entry that is already there.

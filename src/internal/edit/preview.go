@@ -57,7 +57,9 @@ func (e Editor) showRemoval(plan *Plan, file configFile, server inventory.Server
 // showNew gives the plan an entry that is being added.
 func (e Editor) showNew(plan *Plan, file configFile, server newServer, entry launch.Spec) {
 	runs := entry.Unseal() // the catalog's is public
-	if server.known.ID == "" {
+	if server.isCopied {
+		runs = e.masked(inventory.Server{Item: inventory.Item{Name: server.Name}}, entry)
+	} else if server.known.ID == "" {
 		runs = entry.MaskedNew()
 		plan.HidesCode = server.Launch.HidesCode(server.Launch.MaskedNew())
 	}

@@ -2,16 +2,17 @@ package edit
 
 import (
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"slices"
 
 	"capscout/src/internal/consent"
 	"capscout/src/internal/diag"
 	"capscout/src/internal/host"
+	"capscout/src/internal/host/hosts"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
+	"capscout/src/internal/stack"
 	"capscout/src/internal/store"
 	"capscout/src/internal/text"
 )
@@ -41,7 +42,7 @@ func (e Editor) copyOf(shared configFile, name string) (found privateCopy, err e
 	if found.at, err = e.newEntries(shared.host, inventory.Local); err != nil {
 		return privateCopy{}, nil //nolint:nilerr // the host has no such scope
 	}
-	found.approval, _ = e.Consents.Latest(inventory.Server{Item: configFile{Location: found.at, host: shared.host}.item(name)})
+	found.approval, _ = e.Consents.Latest(inventory.Server{Item: unread(shared.host, found.at).item(name)})
 	if found.approval.CopyOf == nil || e.Consents.PathOf(found.approval.CopyOf) != shared.File {
 		return found, nil
 	}
@@ -56,8 +57,8 @@ func (e Editor) copyOf(shared configFile, name string) (found privateCopy, err e
 	return found, nil
 }
 
-func (e Editor) onLocal(action Action, name string) Call {
-	return Request{Action: action, Server: name, Scope: inventory.Local}.Call(e.Caller)
+func (e Editor) onLocal(action Action, name string) diag.Command {
+	return Request{Action: action, Server: name, Scope: inventory.Local}.Call(e.Caller).For(hosts.Native().ID)
 }
 
 // originalOf returns the file of the project entry that a local one is a copy of.
@@ -67,6 +68,12 @@ func (e Editor) originalOf(local inventory.Server) (path string, isCopy bool) {
 		return "", false
 	}
 	return e.Consents.PathOf(latest.CopyOf), true
+}
+
+// canCopy reports whether a private copy would give a shared entry's values to the
+// host that the user asked about.
+func (e Editor) canCopy(shared configFile, private privateCopy) bool {
+	return shared.reader == shared.host && e.canHoldValues(private.at)
 }
 
 // canHoldValues reports whether a secret may be written into a file.
@@ -82,10 +89,11 @@ func (e Editor) putCopy(plan *Plan, shared configFile, name string, entry launch
 		}
 	}
 	s, err := e.putFilled(plan, private.file, name, entry, values, consent.Approval{
-		CopyOf: e.Consents.OriginalOf(shared.item(name), entry, e.asLoaded(shared, name).Declined),
+		CopyOf: e.Consents.OriginalOf(shared.item(name), entry, e.asLoaded(unread(shared.host, shared.Location), name).Declined),
 	})
 	s.isCopy = true
 	plan.steps = append(plan.steps, s)
+	plan.warnf("Copilot CLI and VS Code read %s too, but not its private copy: for them, export %s.", e.Machine.Display(shared.File), text.Some(entry.Shown(values.Names()), 4))
 	return err
 }
 
@@ -121,8 +129,9 @@ func (e Editor) newCopyFile(shared configFile, name string, entry launch.Spec, a
 		return file, diag.ProblemAt(file.File, local.Line, 0, "it has a local entry named %s, where the private copy would go, which is never overwritten", text.Quote(name)).
 			Advise("take that out with %s", e.onLocal(Remove, name))
 	}
-	for _, path := range e.filesNamed(filepath.Base(shared.File)) {
-		at := shared.Location
+	others, _ := stack.FilesNamed(e.Machine.Root(), filepath.Base(shared.File)) // a host cannot read those folders either
+	for _, other := range others {
+		at, path := shared.Location, filepath.Join(e.Machine.Root(), filepath.FromSlash(other))
 		at.File = path
 		other, _ := readFile(shared.host, at) // the host loads nothing from a file that it rejects
 		if rival, found := other.server(name); found && !machine.SameFile(path, shared.File) && rival.Launch.Fingerprint() != entry.Fingerprint() {
@@ -130,16 +139,6 @@ func (e Editor) newCopyFile(shared configFile, name string, entry launch.Spec, a
 		}
 	}
 	return file, nil
-}
-
-func (e Editor) filesNamed(name string) (paths []string) {
-	_ = filepath.WalkDir(e.Machine.Root(), func(path string, entry fs.DirEntry, _ error) error {
-		if entry.Name() == name {
-			paths = append(paths, path)
-		}
-		return nil
-	})
-	return paths
 }
 
 // renewCopy gives a recorded copy the new form of its shared entry.
@@ -175,7 +174,7 @@ func (p *Plan) lose(what string) { p.Lost = append(p.Lost, what) }
 
 // asLoaded returns an entry with the state that its host gives it here.
 func (e Editor) asLoaded(file configFile, name string) inventory.Server {
-	for _, server := range e.configured(file.host) {
+	for _, server := range e.configured(file.reader) {
 		if server.Name == name && server.Source == file.File && server.Scope == file.Scope {
 			return server
 		}
@@ -189,7 +188,7 @@ func (e Editor) checkVouchedFor(file configFile, server inventory.Server) error 
 	loaded := e.asLoaded(file, server.Name)
 	_, accepted := e.Consents.Latest(server)
 	refuse := func(cause string) error {
-		accept, _ := e.Reach(e.Caller.Run(string(Accept)).On(server.Name), server)
+		accept, _ := e.Reach(e.Caller.Run(string(Accept)).On(server.Name).For(e.Host.ID), server)
 		return diag.ProblemAt(file.File, server.Line, 0, "%s %s", text.Quote(server.Name), cause).Advise("read it, and then run %s", accept)
 	}
 	switch _, drifted := e.Consents.Drift(server); {
@@ -197,8 +196,8 @@ func (e Editor) checkVouchedFor(file configFile, server inventory.Server) error 
 		return diag.ProblemAt(file.File, server.Line, 0, "%s skips %s:", file.host.Title, text.Quote(server.Name)).With(server.Reason)
 	case drifted:
 		return refuse("has changed since you consented to it")
-	case !accepted && (loaded.Unapproved || loaded.State == inventory.Pending || loaded.State == inventory.Rejected):
-		return refuse("is not approved in " + file.host.Title + ", and you have not accepted it")
+	case !accepted && (loaded.Unapproved || loaded.State == inventory.Pending || loaded.State == inventory.Rejected || file.reader.App && file.Scope == inventory.Project):
+		return refuse("is not known to be approved in " + file.reader.Title + ", and you have not accepted it")
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package edit
 
 import (
 	"capscout/src/internal/consent"
+	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/store"
 	"capscout/src/internal/text"
@@ -12,6 +13,10 @@ func (e Editor) planRemove(plan *Plan, file configFile, server inventory.Server)
 	private, err := e.copyOf(file, server.Name)
 	if err != nil {
 		return err
+	}
+	if parts := e.partsElsewhere(file, server.Name); len(parts) > 0 && parts[0].State == inventory.Invalid && server.State != inventory.Invalid {
+		return diag.ProblemAt(parts[0].Source, parts[0].Line, 0, "it holds a part of %s, which %s may reject once the rest is gone", text.Quote(server.Name), file.host.Title).
+			Advise("take that out first with %s", Request{Action: Remove, Server: server.Name, Scope: parts[0].Scope}.Call(e.Caller).For(e.Host.ID))
 	}
 	latest, _ := e.Consents.Latest(server)
 	if _, values, _ := latest.Values(server.Launch); len(values) > 0 {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"capscout/src/internal/diag"
+	"capscout/src/internal/host/hosts"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/secret"
@@ -24,6 +25,7 @@ const (
 	Upgrade   Action = "upgrade"
 	Remove    Action = "remove"
 	Accept    Action = "accept"
+	Copy      Action = "copy"
 	Undo      Action = "undo"
 	SetSecret Action = "secret set"
 )
@@ -44,6 +46,8 @@ type Request struct {
 	Given *snippet.Server // the server to add, from the call's own words or a snippet
 	From  string          // the snippet's file
 	As    string          // the name to add it under
+
+	Into []string // the ids of the hosts to copy it to
 
 	Variable string        // whose value is to be replaced
 	Values   launch.Values // nil until the user has given them
@@ -69,7 +73,7 @@ func (r Request) Call(caller diag.Caller) Call {
 			call.Names = append(call.Names, operand)
 		}
 	}
-	for _, flag := range [][]string{{"--as", r.As}, {"--to", r.To}, {"--host", r.Host}, {"--scope", string(r.Scope)}} {
+	for _, flag := range [][]string{{"--into", strings.Join(r.Into, ",")}, {"--as", r.As}, {"--to", r.To}, {"--host", r.Host}, {"--scope", string(r.Scope)}} {
 		if flag[1] != "" {
 			call.Flags = append(call.Flags, flag...)
 		}
@@ -117,6 +121,9 @@ func (c Call) Exact() bool { return !c.Partial && len(c.LeftOut) == 0 && !c.With
 // InTerminal says how the user makes the request outside a session, where neither
 // its PATH nor its working folder applies.
 func (e Editor) InTerminal(request Request) string {
+	if request.Action != Undo && e.Host.ID != e.terminal().Host {
+		request.Host = e.Host.ID
+	}
 	switch call := request.Call(e.terminal()); {
 	case call.Partial:
 		return "the same call, which is not repeated here as it may hold a secret, with " + e.terminal().Run().String() + " for capscout"
@@ -128,5 +135,5 @@ func (e Editor) InTerminal(request Request) string {
 }
 
 func (e Editor) terminal() diag.Caller {
-	return diag.Caller{Program: e.Machine.Self(), Folder: e.Machine.Dir, Host: e.Caller.Host}
+	return diag.Caller{Program: e.Machine.Self(), Folder: e.Machine.Dir, Host: hosts.InTerminal(e.Machine).ID}
 }

@@ -9,7 +9,6 @@ import (
 
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/diag"
-	"capscout/src/internal/host"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/secret"
@@ -28,12 +27,11 @@ func (e Editor) planSecret(plan *Plan, file configFile, server inventory.Server,
 		}
 	}
 	private, err := e.copyOf(file, server.Name)
-	if err = cmp.Or(err, e.checkAdvisories(plan, server.Launch), e.checkVouchedFor(file, server)); err != nil {
+	if err = cmp.Or(err, e.checkAdvisories(plan, server.Launch), e.checkNotMalware(server.Launch), e.checkVouchedFor(file, server)); err != nil {
 		return err
 	}
 	template, values := server.Launch, launch.Values{}
 	if file.Scope != inventory.Project {
-		private.at = file.Location
 		template, values = e.valuesIn(server, request.Variable)
 	} else if private.recorded {
 		if values = private.values; private.approval.CopyOf.Fingerprint != template.Fingerprint() {
@@ -43,7 +41,7 @@ func (e Editor) planSecret(plan *Plan, file configFile, server inventory.Server,
 	}
 	e.show(plan, file, server, server.Launch)
 	if plan.Variables, err = e.wantedValues(file, server.Name, template, values, request.Variable); err != nil || len(plan.Variables) == 0 {
-		plan.Unneeded = fmt.Sprintf("%s lacks no value here. To store or replace one, name it: %s", text.Name(server.Name), e.Caller.Run("secret", "set").On(server.Name, "VARIABLE"))
+		plan.Unneeded = fmt.Sprintf("%s lacks no value here. To store or replace one, name it: %s", text.Name(server.Name), e.Caller.Run("secret", "set").On(server.Name, "VARIABLE").For(e.Host.ID))
 		return err
 	}
 	var wanted []string
@@ -53,8 +51,8 @@ func (e Editor) planSecret(plan *Plan, file configFile, server inventory.Server,
 		}
 		wanted, values[variable.Name] = append(wanted, variable.Name), cmp.Or(request.Values[variable.Name], secret.Mask)
 	}
-	if !e.canHoldValues(private.at) {
-		return e.noPrivatePlace(file, private.at, wanted)
+	if !e.canHoldValues(file.Location) && !e.canCopy(file, private) {
+		return e.noPrivatePlace(file, private, wanted)
 	}
 	approval := e.renewedApproval(server, server.Launch)
 	var s step
@@ -117,12 +115,12 @@ func described(names []string, known []catalog.Variable) (variables []catalog.Va
 	return variables
 }
 
-func (e Editor) noPrivatePlace(file configFile, private host.Location, variables []string) error {
-	problem := diag.Problemf(file.File, "the project shares it, and %s has no private copy that could hold a value", file.host.Title)
-	if private.File != "" {
-		problem = diag.Problemf(private.File, "git sees it, so no secret is written there")
+func (e Editor) noPrivatePlace(file configFile, private privateCopy, variables []string) error {
+	problem := diag.Problemf(file.File, "the project shares it, and %s has no private copy that could hold a value", file.reader.Title)
+	if file.Scope != inventory.Project || file.reader == file.host && private.at.File != "" {
+		problem = diag.Problemf(cmp.Or(private.at.File, file.File), "git sees it, so no secret is written there")
 	}
-	return problem.Advise("export %s before you start %s", text.Some(variables, 4), file.host.Title)
+	return problem.Advise("export %s before you start %s", text.Some(variables, 4), file.reader.Title)
 }
 
 func (p *Plan) warnOfCommandLine(template launch.Spec, values launch.Values) {

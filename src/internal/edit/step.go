@@ -22,6 +22,7 @@ type step struct {
 	content       []byte // the whole file afterwards; nil if it is to be absent
 	holdsValues   bool   // so the file becomes private
 	isCopy        bool
+	diff          string             // where the plan has several
 	approvals     []consent.Approval // all of the entry's, afterwards
 }
 

@@ -23,7 +23,7 @@ func (e Editor) planSuccession(plan *Plan, file configFile, server inventory.Ser
 		return diag.ProblemAt(file.File, server.Line, 0, "%s cannot be upgraded, since its successor, %s, has no place for the values in %s", text.Quote(server.Name), successor.ID, text.Some(lost, 4)).
 			Advise("copy those out, take them out of the entry, and try again")
 	}
-	entry, err := file.host.Writer.Import(launch.New(carried))
+	entry, err := file.spell(server.Name, launch.New(carried))
 	if err = cmp.Or(err, e.describeCatalogServer(plan, file, successor), e.checkAdvisories(plan, entry)); err != nil {
 		return err
 	}
@@ -41,5 +41,5 @@ func (e Editor) planSuccession(plan *Plan, file configFile, server inventory.Ser
 		plan.warnf("It will not start until %s is installed here.", entry.Summary().Program)
 	}
 	e.warnOfRivals(plan, file, server.Name, successor, entry)
-	return e.replace(plan, file, server, entry, companionApproval(successor))
+	return e.replace(plan, file, server, entry, e.companionApproval(file, successor))
 }

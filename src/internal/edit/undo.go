@@ -2,7 +2,6 @@ package edit
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,7 +11,6 @@ import (
 	"capscout/src/internal/host"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
-	"capscout/src/internal/lookup"
 	"capscout/src/internal/source"
 	"capscout/src/internal/text"
 )
@@ -25,7 +23,7 @@ func (e Editor) planUndo(plan *Plan, request Request) error {
 		plan.Unneeded = "There is no change to take back: none made from this project in the last 30 days is left."
 		return err
 	}
-	plan.Server, plan.Undoes, plan.undone = past.Server, past.Action, path
+	plan.Undoes, plan.undone = past.Action, path
 	for _, entry := range past.Entries {
 		s, err := e.reverse(past, entry, path)
 		if err != nil {
@@ -44,11 +42,11 @@ func (e Editor) planUndo(plan *Plan, request Request) error {
 			plan.alarmf("%s, which came with it, is deleted too.", e.Machine.Display(past.Companion.Path))
 		}
 	}
-	for _, s := range plan.steps {
-		if s.file.File == past.File {
-			e.showUndo(plan, s)
-		}
+	chief := slices.IndexFunc(plan.steps, func(s step) bool { return s.file.File == past.File })
+	if len(plan.steps) == 0 {
+		return diag.Problemf(path, "names no entry").Advise("delete it")
 	}
+	e.showUndo(plan, plan.steps[max(chief, 0)])
 	return nil
 }
 
@@ -60,7 +58,7 @@ func (e Editor) reverse(past pastChange, entry pastEntry, record string) (s step
 	if i < 0 {
 		return s, diag.Problemf(entry.File, "the last change was made there, but no host reads it now").Advise("run this with the settings of then, or see %s", record)
 	}
-	s = step{name: past.Server, before: entry.After, after: entry.Before, approvals: entry.Approvals, isCopy: entry.IsCopy}
+	s = step{name: entry.Name, before: entry.After, after: entry.Before, approvals: entry.Approvals, isCopy: entry.IsCopy}
 	if s.file, err = readFile(h, locations[i]); err != nil {
 		return s, fmt.Errorf("%w. Nothing was changed", err)
 	}
@@ -101,10 +99,7 @@ func (e Editor) checkRestored(plan *Plan, i int, record string) error {
 	if !comesBack || !s.writes() {
 		return nil
 	}
-	if err := e.checkAdvisories(plan, server.Launch); err != nil {
-		return fmt.Errorf("the last change is not taken back: %w", err)
-	}
-	if _, _, err := e.Lookup.Pin(server.Launch, false); errors.Is(err, lookup.ErrMalware) {
+	if err := cmp.Or(e.checkAdvisories(plan, server.Launch), e.checkNotMalware(server.Launch)); err != nil {
 		return fmt.Errorf("the last change is not taken back: %w", err)
 	}
 	isFilled := len(s.approvals) > 0 && len(s.approvals[len(s.approvals)-1].Fillings) > 0
@@ -153,7 +148,7 @@ func (e Editor) restoreWithoutCredentials(plan *Plan, i int, server inventory.Se
 	s.approvals = append(slices.Clone(s.approvals), consent.Approval{Fingerprint: s.after})
 	plan.steps[i] = s
 	private, err := e.copyOf(s.file, s.name)
-	if err = cmp.Or(err, s.verify(false)); err != nil || !e.canHoldValues(private.at) {
+	if err = cmp.Or(err, s.verify(false)); err != nil || !e.canCopy(s.file, private) {
 		e.leaveToEnvironment(plan, values)
 		plan.warnf("The value stays in %s.", record)
 		return err
@@ -172,7 +167,7 @@ func (e Editor) restoreWithoutCredentials(plan *Plan, i int, server inventory.Se
 
 func (e Editor) showUndo(plan *Plan, s step) {
 	e.about(plan, s.file)
-	plan.Host = s.file.host.ID
+	plan.Host, plan.Server = s.file.host.ID, s.name
 	current, isThere := s.file.server(s.name)
 	restored, comesBack := s.result()
 	if !comesBack {

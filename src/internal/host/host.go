@@ -31,8 +31,10 @@ type Host struct {
 	Advice Advice
 	Hooks  Hooks
 
-	Writer  Writer   // nil for a host that is only read
-	Session *Session // nil for a host that cannot run the gate and the slash commands
+	Writer Writer // nil for a host that is only read
+	// MergesEntries is set when entries of one name in several files make one server.
+	MergesEntries bool
+	Session       *Session // nil for a host that cannot run the gate and the slash commands
 
 	// The rest may be nil.
 

@@ -27,7 +27,7 @@ func (s Spec) ChangedSites(other Spec) (sites []Site, onlyThose bool) {
 }
 
 // ChangeTo says how another entry differs, in words that may be shown, such as
-// "it runs notes@2.0.0 in place of notes@1.0.0".
+// "it runs notes@2.0.0 in place of notes@1.0.0". It is empty for equal ones.
 func (s Spec) ChangeTo(other Spec) string {
 	before, after := s.definition(), other.definition()
 	var changes, places []string
@@ -50,5 +50,5 @@ func (s Spec) ChangeTo(other Spec) string {
 	if len(places) > 0 {
 		changes = append(changes, "it differs in "+text.Some(places, 4))
 	}
-	return cmp.Or(strings.Join(changes, ", and "), "it differs in a default or a key")
+	return strings.Join(changes, ", and ")
 }

@@ -113,7 +113,7 @@ func (l *Listing) In(section Section, kind Kind) []Entry {
 type Progress func(done, total, files int)
 
 // Scan reads one host, or All, and the project's tree. It runs nothing.
-func Scan(m machine.Machine, data store.Folder, about string, progress Progress) Listing {
+func Scan(m machine.Machine, data store.Folder, about string, load func(*host.Host) inventory.Loadout, progress Progress) Listing {
 	l := Listing{Host: about, ScannedAt: m.Timestamp(), Unknown: []string{}, Warnings: diag.Problems{}}
 	read := []*host.Host{hosts.Find(about)}
 	if about == All {
@@ -123,7 +123,7 @@ func Scan(m machine.Machine, data store.Folder, about string, progress Progress)
 	var loadouts []inventory.Loadout
 	for i, h := range read {
 		progress(i, len(read)+1, 0)
-		loadout := h.Read(m)
+		loadout := load(h)
 		loadouts = append(loadouts, loadout)
 		l.add(m, loadout, toolset.Recall(m, data, h, loadout).Toolsets())
 		if about != All {

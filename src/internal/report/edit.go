@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"capscout/src/internal/edit"
+	"capscout/src/internal/host/hosts"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/text"
 )
@@ -17,16 +18,23 @@ import (
 func (p *Page) Plan(plan edit.Plan) {
 	p.Heading(p.planTitle(plan, cmp.Or(plan.Target, plan.File)))
 	p.Gap()
-	for line := range strings.Lines(plan.Diff) {
-		p.Verbatim(2, map[byte]Style{'+': Good, '-': Bad}[line[0]], line)
+	if plan.Action != edit.Copy {
+		p.diff(plan.Diff)
 	}
-	p.Gap()
+	for _, change := range plan.Files {
+		if change.Diff != "" && !change.PrivateCopy {
+			p.Text(0, "Into "+p.fileWithScope(change)+", for "+titles(change.ReadBy)+":")
+			p.diff(change.Diff)
+		} else if len(change.ReadBy) > 1 && plan.Action != edit.Copy {
+			p.Text(0, p.Machine.Display(change.File)+" is read by "+titles(change.ReadBy)+".")
+		}
+	}
 	if plan.Companion != nil {
 		p.Text(0, "It needs "+plan.Companion.Path+" beside it, with this content:")
 		p.Verbatim(2, Good, plan.Companion.Content)
 		p.Gap()
 	}
-	for _, line := range slices.Concat(p.otherFiles(plan), p.secretPlaces(plan)) {
+	for _, line := range slices.Concat(p.otherFiles(plan, plan.Action != edit.Copy), p.secretPlaces(plan)) {
 		p.Text(0, line)
 	}
 	if len(plan.Lost) > 0 {
@@ -61,35 +69,85 @@ func (p *Page) planTitle(plan edit.Plan, file string) string {
 		edit.Upgrade:   "Upgrade the MCP server %s in %s",
 		edit.Remove:    "Remove the MCP server %s from %s",
 		edit.Accept:    "Accept the MCP server %s as it stands in %s",
+		edit.Copy:      "Copy the MCP server %s from %s",
 		edit.SetSecret: "Give values to the MCP server %s in %s",
 		edit.Undo:      "Undo the last " + string(plan.Undoes) + " of the MCP server %s in %s",
 	}[plan.Action]
 	return fmt.Sprintf(format, text.Name(plan.Server), file+p.scopeNote(plan.Scope))
 }
 
-// otherFiles says what happens in each file that the title does not name.
-func (p *Page) otherFiles(plan edit.Plan) (lines []string) {
+func (p *Page) diff(diff string) {
+	for line := range strings.Lines(diff) {
+		p.Verbatim(2, map[byte]Style{'+': Good, '-': Bad}[line[0]], line)
+	}
+	p.Gap()
+}
+
+func titles(hostIDs []string) string {
+	var all []string
+	for _, id := range hostIDs {
+		all = append(all, hostTitle(id))
+	}
+	return strings.Join(all, ", ")
+}
+
+// changedHosts names those whose files a plan writes.
+func changedHosts(plan edit.Plan) string {
+	var ids []string
 	for _, change := range plan.Files {
-		if change.PrivateCopy && change.File != plan.File {
-			verb := map[edit.Change]string{edit.Added: "is added to", edit.Changed: "is renewed in", edit.Removed: "is removed from"}[change.Change]
-			lines = append(lines, fmt.Sprintf("Its private copy %s %s (local scope).", verb, p.Machine.Display(cmp.Or(change.Target, change.File))))
+		if !slices.Contains(ids, change.Host) {
+			ids = append(ids, change.Host)
 		}
+	}
+	return cmp.Or(titles(ids), hostTitle(plan.Host))
+}
+
+func (p *Page) fileWithScope(change edit.FileChange) string {
+	return p.Machine.Display(cmp.Or(change.Target, change.File)) + " (" + string(change.Scope) + " scope)"
+}
+
+// otherFiles says what happens in each file that the title does not name: to the
+// private copy, and with ofOtherHosts to the rest.
+func (p *Page) otherFiles(plan edit.Plan, ofOtherHosts bool) (lines []string) {
+	verbs := map[edit.Change]string{edit.Added: "is added to", edit.Changed: "is renewed in", edit.Removed: "is removed from"}
+	groups := map[string][]string{}
+	for _, change := range plan.Files {
+		switch {
+		case change.File == plan.File && change.Scope == plan.Scope && plan.Action != edit.Copy:
+		case change.PrivateCopy:
+			lines = append(lines, fmt.Sprintf("Its private copy %s %s.", verbs[change.Change], p.fileWithScope(change)))
+		case ofOtherHosts:
+			group := fmt.Sprintf("In %s scope, it %s ", change.Scope, verbs[change.Change])
+			groups[group] = append(groups[group], p.Machine.Display(cmp.Or(change.Target, change.File)))
+		}
+	}
+	for _, group := range slices.Sorted(maps.Keys(groups)) {
+		lines = append(lines, group+strings.Join(groups[group], ", ")+".")
 	}
 	return lines
 }
 
 // secretPlaces says where each value will rest.
 func (p *Page) secretPlaces(plan edit.Plan) (lines []string) {
-	byFile := map[string][]string{}
+	var private, exported, files []string
 	for _, secret := range plan.Secrets {
-		byFile[secret.File] = append(byFile[secret.File], secret.Variable)
-	}
-	for _, file := range slices.Sorted(maps.Keys(byFile)) {
-		place := "only " + p.Machine.Display(file) + " (mode 0600)"
-		if file == "" {
-			place = "no file: it comes from your environment"
+		if secret.File == "" {
+			exported = append(exported, secret.Variable)
+		} else {
+			private, files = append(private, secret.Variable), append(files, p.Machine.Display(secret.File))
 		}
-		lines = append(lines, fmt.Sprintf("Secret: %s, in %s.", strings.Join(byFile[file], ", "), place))
+	}
+	list := func(items []string) string {
+		return strings.Join(slices.Compact(slices.Sorted(slices.Values(items))), ", ")
+	}
+	if place := list(files); len(private) > 0 {
+		if strings.Contains(place, ", ") && len(exported) == 0 && len(slices.Compact(files)) == len(plan.Files) {
+			place = "those files"
+		}
+		lines = append(lines, fmt.Sprintf("Secret: %s, in only %s (mode 0600).", list(private), place))
+	}
+	if len(exported) > 0 {
+		lines = append(lines, fmt.Sprintf("Secret: %s, in no file that git sees: it comes from your environment.", list(exported)))
 	}
 	return lines
 }
@@ -112,7 +170,7 @@ func (p *Page) Variables(plan edit.Plan) {
 		return
 	}
 	if plan.GiveValues.IsZero() {
-		p.Heading("Export before starting " + hostTitle(plan.Host))
+		p.Heading("Export before starting " + changedHosts(plan))
 	} else {
 		p.Heading("It needs")
 	}
@@ -122,12 +180,12 @@ func (p *Page) Variables(plan edit.Plan) {
 // Outcome tells what was written and what is left for the user to do.
 func (p *Page) Outcome(outcome edit.Outcome) {
 	file, name := p.Machine.Display(outcome.File), text.Name(outcome.Server)
-	restart := "Restart " + hostTitle(outcome.Host)
+	restart := "Restart " + changedHosts(outcome.Plan)
 	done, lastStep := "Accepted %s as it stands in %s.", restart+" to run it as it is now."
 	switch outcome.Action {
 	case edit.Add:
 		done, lastStep = "Added %s to %s.", restart+" to start it."
-		if outcome.Scope == inventory.Project {
+		if outcome.Scope == inventory.Project && outcome.Host == hosts.Native().ID {
 			lastStep = restart + ", and approve " + name + " when it asks."
 		}
 	case edit.Upgrade:
@@ -139,11 +197,13 @@ func (p *Page) Outcome(outcome edit.Outcome) {
 		if outcome.Scope == inventory.Project {
 			done = "Stored the values of %s. %s holds none of them."
 		}
+	case edit.Copy:
+		done, lastStep = "Copied %s from %s.", restart+" to start it."
 	case edit.Undo:
 		done = "Took back the last " + string(outcome.Undoes) + " of %s in %s."
 	}
 	p.Styled(0, Good, fmt.Sprintf(done, name, file+p.scopeNote(outcome.Scope)))
-	for _, line := range slices.Concat(p.otherFiles(outcome.Plan), p.secretPlaces(outcome.Plan)) {
+	for _, line := range slices.Concat(p.otherFiles(outcome.Plan, true), p.secretPlaces(outcome.Plan)) {
 		p.Text(0, line)
 	}
 	if outcome.Companion != nil {
@@ -164,7 +224,7 @@ func (p *Page) Outcome(outcome edit.Outcome) {
 	for _, step := range append(outcome.NextSteps, lastStep) {
 		p.Table(2, [][]Cell{{{Text: "-"}, {Text: step}}})
 	}
-	if _, err := os.Stat(outcome.File); err == nil && outcome.Scope == inventory.Project {
+	if _, err := os.Stat(outcome.File); err == nil && outcome.Scope == inventory.Project && outcome.Action != edit.Copy {
 		p.commitAdvice(outcome, file)
 	}
 }

@@ -32,7 +32,7 @@ func ConsentPrompt(m machine.Machine, plan edit.Plan) (prompt string, fits bool)
 	if plan.Companion != nil {
 		title += ", with " + plan.Companion.Path
 	}
-	needed := slices.Concat([]string{title + "?"}, p.otherFiles(plan))
+	needed := slices.Concat([]string{title + "?"}, p.otherFiles(plan, true))
 	if len(plan.Lost) > 0 {
 		needed = append(needed, losses(plan))
 	}

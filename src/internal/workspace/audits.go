@@ -35,7 +35,7 @@ func (w *Workspace) Audits(projectOnly bool) (audits []doctor.Audit, problems di
 			if !slices.Contains(installed, h) && h != w.Host {
 				return nil
 			}
-			return []reading{{h, w.Machine, h.Read(w.Machine)}}
+			return []reading{{h, w.Machine, w.Read(h)}}
 		})
 	}
 	for i, r := range readings {

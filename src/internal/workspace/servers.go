@@ -19,7 +19,7 @@ func (w *Workspace) Editor() (edit.Editor, diag.Problems) {
 	servers, problems := w.Catalog()
 	consents, err := w.Consents()
 	problems.Note(w.Data.Path("consents"), err)
-	return edit.Editor{Machine: w.Machine, Data: w.Data, Host: w.writingHost(), Caller: w.Caller(), Catalog: servers, Consents: consents, Lookup: w.Lookup(false)}, problems
+	return edit.Editor{Machine: w.Machine, Data: w.Data, Host: w.Host, Caller: w.Caller(), Catalog: servers, Consents: consents, Lookup: w.Lookup(false)}, problems
 }
 
 // Audit gathers what the doctor's rules work from.
@@ -36,19 +36,13 @@ func (w *Workspace) Audit(projectOnly bool) (doctor.Audit, diag.Problems) {
 	}, problems
 }
 
-// ProposalInput detects the stack. The servers of the host whose file would be
-// written always count as configured.
+// ProposalInput detects the stack.
 func (w *Workspace) ProposalInput() (propose.Input, diag.Problems) {
 	m := w.Machine
 	editor, problems := w.Editor()
 	detected, loadout := stack.Detect(m), w.Loadout()
-	configured := loadout.Servers
-	if editor.Host != w.Host {
-		loadout = w.Read(editor.Host)
-		configured = slices.Concat(configured, loadout.Servers)
-	}
 	return propose.Input{
-		Catalog: editor.Catalog, Technologies: detected.Technologies, Configured: configured, Declined: editor.Consents.Refused(), Digest: editor.AddDigest,
+		Catalog: editor.Catalog, Technologies: detected.Technologies, Configured: loadout.Servers, Declined: editor.Consents.Refused(), Digest: editor.AddDigest,
 		Setup: propose.Setup{HasVariable: w.hasVariable, HasProgram: m.HasTool, HasFile: func(path string) bool {
 			_, err := os.Stat(filepath.Join(m.Root(), path))
 			return err == nil

@@ -72,15 +72,6 @@ func caller(m machine.Machine, usual *host.Host) diag.Caller {
 	return c
 }
 
-// writingHost is the host whose files edits change: this one, or the native host
-// when this one is only read.
-func (w *Workspace) writingHost() *host.Host {
-	if w.Host.Writer == nil {
-		return hosts.Native()
-	}
-	return w.Host
-}
-
 // servers is the catalog without its problems, which propose and doctor show.
 func (w *Workspace) servers() catalog.Servers {
 	servers, _ := w.Catalog()

@@ -33,6 +33,7 @@ var Host = host.Host{
 	Layout:           host.Layout{Servers: ".codex/config.toml", Skills: ".agents/skills", Agents: ".codex/agents", AgentExtension: ".toml"},
 	ProjectVariables: projectVariables,
 	Writer:           writer{runtime.GOOS},
+	MergesEntries:    true,
 	Advice: host.Advice{
 		InstallPlugin: func(plugin string, _ map[string]string, _ bool) diag.Remedy {
 			return diag.Remedy{Advice: "Install the plugin", Command: diag.Line(id, "plugin", "add").On(plugin)}

@@ -53,6 +53,11 @@ func Default(m machine.Machine) *host.Host {
 	if running := cmp.Or(Running(m), first(func(h *host.Host) bool { return h.Hooks.Runs != nil && h.Hooks.Runs(m) })); running != nil {
 		return running
 	}
+	return InTerminal(m)
+}
+
+// InTerminal is the Default in a plain terminal.
+func InTerminal(m machine.Machine) *host.Host {
 	if installed := slices.DeleteFunc(All(), func(h *host.Host) bool { return h.App || !isInstalled(m, h) }); len(installed) == 1 && hasRun(m, installed[0]) {
 		return installed[0]
 	}

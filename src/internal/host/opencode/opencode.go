@@ -25,14 +25,15 @@ var variables = host.LazyVariables(variablesTOML)
 // Host is OpenCode.
 var Host = host.Host{
 	ID: id, Title: title, Program: id,
-	Markers:   []string{"OPENCODE"},
-	Dialect:   launch.Tagged,
-	Variables: variables,
-	ToolNames: host.ToolNames{Prefix: toolPrefix, Name: toolName, Settle: host.LastStays},
-	Home:      home,
-	Read:      read,
-	Writer:    writer{runtime.GOOS},
-	Layout:    host.Layout{Servers: "opencode.json", Skills: ".opencode/skills", Agents: ".opencode/agents", AgentExtension: ".md"},
+	Markers:       []string{"OPENCODE"},
+	Dialect:       launch.Tagged,
+	Variables:     variables,
+	ToolNames:     host.ToolNames{Prefix: toolPrefix, Name: toolName, Settle: host.LastStays},
+	Home:          home,
+	Read:          read,
+	Writer:        writer{runtime.GOOS},
+	MergesEntries: true,
+	Layout:        host.Layout{Servers: "opencode.json", Skills: ".opencode/skills", Agents: ".opencode/agents", AgentExtension: ".md"},
 	Advice: host.Advice{
 		InstallPlugin: func(_ string, _ map[string]string, _ bool) diag.Remedy {
 			return diag.Remedy{Advice: `Add it to "plugin" in opencode.json`}

@@ -1,0 +1,146 @@
+package edit
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"capscout/src/internal/diag"
+	"capscout/src/internal/host"
+	"capscout/src/internal/host/hosts"
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/snippet"
+	"capscout/src/internal/store"
+	"capscout/src/internal/text"
+)
+
+// planCopy adds a server to other hosts, each in its own spelling.
+func (e Editor) planCopy(plan *Plan, request Request) error {
+	from, original, err := e.locate(Request{Action: Copy, Server: request.Server, Into: request.Into})
+	if err != nil {
+		return err
+	}
+	e.about(plan, from)
+	server, err := e.copiedServer(plan, from, original)
+	if err != nil {
+		return err
+	}
+	if plan.Server = server.Name; request.As != "" {
+		if server.Name, err = nameFor(request.As, ""); err != nil {
+			return err
+		}
+		plan.warnf("There it is named %s.", server.Name)
+	}
+	e.show(plan, from, original, original.Launch)
+	e.rate(plan, original.Name, original.Launch)
+	plan.HidesCode = server.Launch.HidesCode(e.masked(original, server.Launch))
+	var served []string
+	for _, id := range request.Into {
+		target := hosts.Find(id)
+		if err := checkWritten(target); err != nil {
+			return err
+		}
+		added, err := e.copyInto(plan, target, request.Scope, server)
+		if err != nil {
+			return err
+		} else if !added {
+			served = append(served, target.Title)
+		}
+	}
+	if len(plan.steps) == 0 {
+		plan.Unneeded = fmt.Sprintf("%s is already there for %s.", text.Name(server.Name), strings.Join(served, ", "))
+	} else if len(served) > 0 {
+		plan.warnf("It is already there for %s.", strings.Join(served, ", "))
+	}
+	return nil
+}
+
+// copiedServer returns an entry in Claude Code's spelling, with the values that
+// its private copy holds. Some hosts start a server unasked, so it refuses one
+// that the user has not stood behind.
+func (e Editor) copiedServer(plan *Plan, from configFile, original inventory.Server) (server newServer, err error) {
+	name := original.Name
+	private, err := e.copyOf(from, name)
+	if err = cmp.Or(err, e.checkAdvisories(plan, original.Launch), e.checkNotMalware(original.Launch), e.checkVouchedFor(from, original)); err != nil {
+		return server, err
+	}
+	if parts := e.partsElsewhere(from, name); len(parts) > 0 {
+		return server, diag.ProblemAt(parts[0].Source, parts[0].Line, 0, "it holds another part of %s, which a copy would lack", text.Quote(name)).Advise("put the parts in one file first")
+	}
+	latest, _ := e.Consents.Latest(original)
+	entry := original.Launch
+	if private.recorded {
+		local, _ := private.file.server(name)
+		entry, latest = local.Launch, private.approval
+	}
+	server = newServer{Server: snippet.Server{Name: name, Scope: from.Scope}, isCopied: true, wasShared: from.Scope == inventory.Project}
+	if server.Launch, err = from.host.Writer.Export(entry); err != nil {
+		return server, diag.ProblemAt(from.File, original.Line, 0, "%s cannot be copied: %v", text.Quote(name), err)
+	}
+	_, before, intact := latest.Values(entry)
+	template, after, _ := server.Launch.WithoutValues(latest.Fillings)
+	if intact && maps.Equal(before, after) {
+		server.fillings = latest.Fillings
+	}
+	if known, found := e.Catalog.Pinning(name, template); found && template.ChangeTo(known.Entry.Spec()) == "" {
+		server.known = known
+	} else if latest, _ := e.Consents.Latest(original); latest.Companion != "" {
+		plan.warnf("It needs %s, so it works only where a session starts beside that.", text.Name(filepath.Base(latest.Companion)))
+	}
+	if packages, repositories := template.Unpinned(e.Machine, false); len(packages)+len(repositories) > 0 {
+		plan.warnf("It is not pinned; %s pins it first.", e.Caller.Run("upgrade").On(name).With("--online").For(e.Host.ID))
+	}
+	return server, nil
+}
+
+// copyInto plans the copy for one host, and reports false if that has it already.
+func (e Editor) copyInto(plan *Plan, target *host.Host, scope inventory.Scope, server newServer) (added bool, err error) {
+	file, err := e.fileForNew(target, scope, server)
+	if err != nil {
+		return false, err
+	}
+	if file.Scope != inventory.Project && server.Scope == inventory.Project {
+		server.Launch = server.Launch.Anchored(e.Machine)
+	}
+	if _, isSource := file.server(server.Name); isSource && file.File == plan.File && file.Scope == plan.Scope && server.Name == plan.Server {
+		_, err := file.spell(server.Name, server.Launch)
+		return false, err
+	}
+	one := Plan{Action: Copy}
+	if err := e.addEntry(&one, file, server); err != nil || one.Unneeded != "" {
+		return false, err
+	}
+	for _, s := range one.steps {
+		// A file that several hosts read is written once.
+		i := slices.IndexFunc(plan.steps, func(other step) bool { return store.Destination(other.file.File) == store.Destination(s.file.File) })
+		if s.diff = one.Diff; i >= 0 && !bytes.Equal(plan.steps[i].content, s.content) {
+			return false, diag.Problemf(s.file.File, "it is the same file as %s, and the two hosts spell the entry differently", plan.steps[i].file.File).Advise("copy into one of them")
+		} else if i < 0 {
+			plan.steps = append(plan.steps, s)
+		}
+	}
+	plan.merge(one)
+	return true, nil
+}
+
+// merge adds what another plan has to say, each thing once.
+func (p *Plan) merge(other Plan) {
+	p.Secrets, p.Variables, p.Lost = union(p.Secrets, other.Secrets), union(p.Variables, other.Variables), union(p.Lost, other.Lost)
+	p.Warnings, p.Alarms = union(p.Warnings, other.Warnings), union(p.Alarms, other.Alarms)
+	if other.companion.path != "" {
+		p.Companion, p.companion = other.Companion, other.companion
+	}
+}
+
+func union[T comparable](list, more []T) []T {
+	for _, item := range more {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}
