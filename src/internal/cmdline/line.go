@@ -47,6 +47,9 @@ type Line struct {
 	// Downloads names the families of the runners that may fetch something. A
 	// family is named for its file in data/, such as npm, uv or docker.
 	Downloads []string
+	// Variables holds those that the entry and the line set, by their names in
+	// lower case. A value may be a secret.
+	Variables map[string]string
 }
 
 // Command is one program with its words, in the order of the line.
@@ -82,7 +85,11 @@ type Use struct {
 	// Rivalled is set when its call installs or starts another package that may
 	// as well be the server.
 	Rivalled bool
+	// Registries holds FLAG=value for each flag of its call that says where
+	// packages come from. A value may be a secret.
+	Registries []string
 
+	stem      Word   // where no version is written, one goes after this
 	version   Word   // the text that a new version replaces, with any separator
 	separator string // what the runner takes before a version
 }
@@ -104,9 +111,9 @@ type Default struct {
 
 // Parse reads an entry. It looks at no file and no variable of this machine.
 func Parse(entry Entry) Line {
-	p := parser{variables: map[string]string{}}
+	p := parser{Line: Line{Variables: map[string]string{}}}
 	for name, value := range entry.Env {
-		p.variables[strings.ToLower(name)] = value
+		p.Variables[strings.ToLower(name)] = value
 	}
 	words := []Word{entry.word(-1, entry.Command)}
 	if len(entry.Args) > maxWords {
@@ -129,8 +136,9 @@ type Edit struct {
 	Text            string
 }
 
-// Pin returns the edit that gives the package a version. There is none unless
-// the old version is written out in one stretch of one argument.
+// Pin returns the edit that gives the package a version, or the repository a
+// ref. There is none unless the old one is written out in one stretch of one
+// argument.
 func (u Use) Pin(version string) (Edit, bool) {
 	old, text := u.version, u.separator+version
 	if strings.HasPrefix(old.Text, u.separator) && old.Text != u.separator {
@@ -138,7 +146,7 @@ func (u Use) Pin(version string) (Edit, bool) {
 	}
 	edit := Edit{old.Arg, old.Start, old.End, text}
 	if old.Text == "" { // the version goes straight after the name, inside any quotes
-		old = u.Word.from(len(u.Word.Text) - 1)
+		old = u.stem.from(len(u.stem.Text) - 1)
 		edit.Arg, edit.Start, edit.End = old.Arg, old.End, old.End
 	}
 	return edit, old.isWrittenOut() && old.Arg >= 0 && !u.Package.Garbled && !strings.Contains(old.Text, "$")
@@ -147,8 +155,7 @@ func (u Use) Pin(version string) (Edit, bool) {
 // parser gathers a Line.
 type parser struct {
 	Line
-	variables map[string]string // those that the entry and the line have set so far, by their names in lower case
-	dir       string            // where cd has led
+	dir       string // where cd has led
 	shellText int
 	suspects  int
 	readsPipe bool // a shell takes its commands from its input
@@ -207,7 +214,7 @@ func (p *parser) keep(in scope, family string, words []Word) {
 func (p *parser) assign(words []Word) {
 	for _, w := range words {
 		if name, value, found := strings.Cut(w.Text, "="); found && w.Role == Assignment {
-			p.variables[strings.ToLower(name)] = value
+			p.Variables[strings.ToLower(name)] = value
 		}
 	}
 }

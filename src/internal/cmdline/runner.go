@@ -19,7 +19,7 @@ func (p *parser) runRunner(c *call, in scope) {
 	p.noteFetching(c)
 	first := len(p.Uses)
 	named, byOperand := c.packageWords()
-	if value, set := p.variables[c.PackageVariable]; set && c.PackageVariable != "" {
+	if value, set := p.Variables[c.PackageVariable]; set && c.PackageVariable != "" {
 		p.suspectValue(c, value)
 		p.doubt(in, "the variable "+c.PackageVariable+" names it")
 		in.inner = true
@@ -158,7 +158,7 @@ func (p *parser) addPackage(c *call, w *Word, byOperand bool, in scope) {
 		if !c.namesOwnCode(w.Text) {
 			p.doubt(in, fmt.Sprintf("what %s is given in argument %d is not the name of one", c.title, w.Arg+1))
 			p.suspectAll(c, c.operands)
-			p.suspectValue(c, p.variables[strings.ToLower(strings.Trim(w.Text, "${}"))])
+			p.suspectValue(c, p.Variables[strings.ToLower(strings.Trim(w.Text, "${}"))])
 		}
 		return
 	}
@@ -228,7 +228,7 @@ func (c *call) parseUse(w Word) (Use, bool) {
 		}
 	}
 	if repository, found := pkgref.ParseRepository(ecosystem, w.Text); found && !c.Prefixes {
-		return Use{Repository: &repository, Word: w}, true
+		return Use{Repository: &repository, Word: w, stem: w.slice(0, repository.Start), version: w.slice(repository.Start, repository.End), separator: repository.Mark}, true
 	}
 	separator := "@"
 	switch ecosystem {
@@ -238,7 +238,17 @@ func (c *call) parseUse(w Word) (Use, bool) {
 		separator = ":"
 	}
 	pkg, found := pkgref.Parse(ecosystem, w.Text)
-	return Use{Package: pkg, Word: w, version: w.from(len(pkg.Stem)), separator: separator}, found
+	return Use{Package: pkg, Word: w, Registries: c.registries(), stem: w, version: w.from(len(pkg.Stem)), separator: separator}, found
+}
+
+// registries returns FLAG=value for each flag that says where packages come from.
+func (c *call) registries() (settings []string) {
+	for _, f := range c.flags {
+		if f.value > 0 && (c.family.Registry.has(f.name) || strings.HasSuffix(f.name, ":registry")) {
+			settings = append(settings, f.name+"="+c.words[f.value].Text)
+		}
+	}
+	return settings
 }
 
 // withoutSubpath makes @scope/a@1 of Deno's /@scope/a@1/bin.

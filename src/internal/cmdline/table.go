@@ -29,6 +29,7 @@ type family struct {
 		SlashFlags bool   `toml:"slash_flags"`
 		IgnoreCase bool   `toml:"ignore_case"`
 	} `toml:"syntax"`
+	Registry list    `toml:"registry"`
 	Leading  flagSet `toml:"leading"`
 	Global   flagSet `toml:"global"`
 	Commands []table `toml:"command"`

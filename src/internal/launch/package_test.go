@@ -90,31 +90,38 @@ func TestMaskedCommandShowsThatThereIsMore(t *testing.T) {
 
 func TestRepinnedChangesOnlyTheVersion(t *testing.T) {
 	for words, want := range map[string]string{
-		`sh -c echo~a@1.0.0;npx~a@1.0.0~a@1.0.0`: `echo a@1.0.0;npx a@2.0.0 a@1.0.0`,
-		`sh -c npx~"a"~x`:                        `npx "a@2.0.0" x`,
-		`sh -c npx~'a'@"1.0.0"`:                  `npx 'a'@"2.0.0"`,
-		`sh -c uvx~a\>=1~x`:                      `uvx a==2.0.0 x`,
-		`sh -c bash~-c~"uvx~\"a[x]>=1,<2\"~x"`:   `bash -c "uvx \"a[x]==2.0.0\" x"`,
-		`sh -c A=${A:-a@1.0.0}~npx~a@1.0.0`:      `A=${A:-a@1.0.0} npx a@2.0.0`,
-		`sh -c npx~b~install~&&~npx~a`:           `npx b install && npx a@2.0.0`,
-		`sh -c T=$(npx~a)~npx~a~||~npx~a`:        `T=$(npx a) npx a@2.0.0 || npx a`,
-		`cmd /c set A=a&& npx a@1.0.0 a@1.0.0`:   `a@2.0.0`,
-		`pwsh -c $env:A='a';~&~npx~'a@1.0.0'`:    `$env:A='a'; & npx 'a@2.0.0'`,
-		`npx -p node@22 -p=a@1 run`:              `-p=a@2.0.0`,
-		`npx nick@npm:a@1.0.0`:                   `nick@npm:a@2.0.0`,
-		`deno run -A npm:/@s/a@1/bin`:            `npm:/@s/a@2.0.0/bin`,
-		`uvx --from a==1;python_version>"3" a`:   `a==2.0.0;python_version>"3"`,
-		`uvx a@1`:                                `a@2.0.0`,
-		`pipx run a@1`:                           `a==2.0.0`,
-		`dnx A --version:1.0.0`:                  `--version:2.0.0`,
-		`docker run -ea:1 a:1`:                   `a:2.0.0`,
-		`sh -c npx~a@1.'0'.0`:                    "",
-		`sh -c npx~a@$V`:                         "",
-		`npx a@${V:-1.0.0}`:                      "",
-		`npx ${P:-a}`:                            "",
-		`npx a@latest~--key~CANARY`:              "",
-		`npx --bogus a@1.0.0`:                    "",
-		`pwsh -enc bgBwAHgAIABhAA==`:             "",
+		`sh -c echo~a@1.0.0;npx~a@1.0.0~a@1.0.0`:                   `echo a@1.0.0;npx a@2.0.0 a@1.0.0`,
+		`sh -c npx~"a"~x`:                                          `npx "a@2.0.0" x`,
+		`sh -c npx~'a'@"1.0.0"`:                                    `npx 'a'@"2.0.0"`,
+		`sh -c uvx~a\>=1~x`:                                        `uvx a==2.0.0 x`,
+		`sh -c bash~-c~"uvx~\"a[x]>=1,<2\"~x"`:                     `bash -c "uvx \"a[x]==2.0.0\" x"`,
+		`sh -c A=${A:-a@1.0.0}~npx~a@1.0.0`:                        `A=${A:-a@1.0.0} npx a@2.0.0`,
+		`sh -c npx~b~install~&&~npx~a`:                             `npx b install && npx a@2.0.0`,
+		`sh -c T=$(npx~a)~npx~a~||~npx~a`:                          `T=$(npx a) npx a@2.0.0 || npx a`,
+		`cmd /c set A=a&& npx a@1.0.0 a@1.0.0`:                     `a@2.0.0`,
+		`pwsh -c $env:A='a';~&~npx~'a@1.0.0'`:                      `$env:A='a'; & npx 'a@2.0.0'`,
+		`npx -p node@22 -p=a@1 run`:                                `-p=a@2.0.0`,
+		`npx nick@npm:a@1.0.0`:                                     `nick@npm:a@2.0.0`,
+		`deno run -A npm:/@s/a@1/bin`:                              `npm:/@s/a@2.0.0/bin`,
+		`uvx --from a==1;python_version>"3" a`:                     `a==2.0.0;python_version>"3"`,
+		`uvx a@1`:                                                  `a@2.0.0`,
+		`pipx run a@1`:                                             `a==2.0.0`,
+		`dnx A --version:1.0.0`:                                    `--version:2.0.0`,
+		`docker run -ea:1 a:1`:                                     `a:2.0.0`,
+		`npx github:o/r`:                                           `github:o/r#2.0.0`,
+		`npx a@git+ssh://git@h.test/o/r.git#main::path:a`:          `a@git+ssh://git@h.test/o/r.git#2.0.0::path:a`,
+		`npx https://github.com/o/r/tree/main`:                     `https://github.com/o/r/tree/2.0.0`,
+		`cmd /c npx -p o/r#semver:^1 r`:                            `o/r#2.0.0`,
+		`uvx --from git+https://u:p@h.test/o/r#subdirectory=a a`:   `git+https://u:p@h.test/o/r@2.0.0#subdirectory=a`,
+		`sh -c uvx~--from~"a[x]~@~git+https://h.test/o/r@fix/b"~a`: `uvx --from "a[x] @ git+https://h.test/o/r@2.0.0" a`,
+		`uvx git+https://h.test/o/r@${REF}`:                        "",
+		`sh -c npx~a@1.'0'.0`:                                      "",
+		`sh -c npx~a@$V`:                                           "",
+		`npx a@${V:-1.0.0}`:                                        "",
+		`npx ${P:-a}`:                                              "",
+		`npx a@latest~--key~CANARY`:                                "",
+		`npx --bogus a@1.0.0`:                                      "",
+		`pwsh -enc bgBwAHgAIABhAA==`:                               "",
 	} {
 		if _, _, got, _ := line(words).Repinned("2.0.0"); got != want {
 			t.Errorf("%s became %q, want %q", words, got, want)
@@ -141,10 +148,10 @@ func FuzzLaunchLine(f *testing.F) {
 		if strings.Contains(shown, "CANARY") && !strings.Contains(words, "CANARY") {
 			t.Errorf("shown: %s", shown)
 		}
-		before, _ := spec.Package()
+		before, isPackage := spec.Package()
 		before.Compare("1.0.0")
 		before.Highest()
-		if repinned, _, _, err := spec.Repinned("9.8.7"); err == nil {
+		if repinned, _, _, err := spec.Repinned("9.8.7"); err == nil && isPackage {
 			if after, _ := repinned.Package(); after.ID() != before.ID() || after.Version != "9.8.7" {
 				t.Errorf("%+v was repinned to %+v", before, after)
 			}

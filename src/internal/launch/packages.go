@@ -131,19 +131,28 @@ func (s Spec) folder(m machine.Machine, path string) string {
 func (s Spec) Unpinned(m machine.Machine, inProject bool) (packages []pkgref.Package, repositories []pkgref.Repository) {
 	for _, use := range s.line().Uses {
 		switch {
-		case use.Indirect, use.RunsOwnCode, slices.Contains(packages, use.Package):
-		case use.Repository != nil:
-			if !use.Repository.Pinned && !slices.Contains(repositories, *use.Repository) {
-				repositories = append(repositories, *use.Repository)
-			}
-		case !use.Package.Pinned():
-			if _, isProgram := s.otherPackage(m, use); isProgram { // no version can follow a program's name
-				continue
-			}
-			if own := s.inProject(m, use).Copy; !inProject || own == nil || !own.Declared || own.Asked != "" {
-				packages = append(packages, use.Package)
-			}
+		case slices.Contains(packages, use.Package), !s.needsPin(m, use, inProject):
+		case use.Repository == nil:
+			packages = append(packages, use.Package)
+		case !slices.Contains(repositories, *use.Repository):
+			repositories = append(repositories, *use.Repository)
 		}
 	}
 	return packages, repositories
+}
+
+func (s Spec) needsPin(m machine.Machine, use cmdline.Use, inProject bool) bool {
+	switch {
+	case use.Indirect, use.RunsOwnCode:
+		return false
+	case use.Repository != nil:
+		return !use.Repository.Pinned
+	case use.Package.Pinned():
+		return false
+	}
+	if _, isProgram := s.otherPackage(m, use); isProgram { // no version can follow a program's name
+		return false
+	}
+	own := s.inProject(m, use).Copy
+	return !inProject || own == nil || !own.Declared || own.Asked != ""
 }

@@ -14,6 +14,7 @@ func ParseArchive(ecosystem Ecosystem, address string) (Package, bool) {
 		address = plain
 	}
 	file := path.Base(strings.ReplaceAll(address, `\`, "/"))
+	stem := strings.TrimSuffix(strings.TrimSuffix(file, ".tar.gz"), ".zip")
 	var name, version string
 	switch folder, _, inRegistry := strings.Cut(address, "/-/"); {
 	case ecosystem == NPM && inRegistry && strings.HasSuffix(file, ".tgz"):
@@ -25,9 +26,9 @@ func ParseArchive(ecosystem Ecosystem, address string) (Package, bool) {
 	case ecosystem == PyPI && strings.HasSuffix(file, ".whl"):
 		name, version, _ = strings.Cut(file, "-")
 		version, _, _ = strings.Cut(version, "-")
-	case ecosystem == PyPI && strings.HasSuffix(file, ".tar.gz") && strings.Contains(file, "-"):
-		dash := strings.LastIndexByte(file, '-')
-		name, version = file[:dash], strings.TrimSuffix(file[dash+1:], ".tar.gz")
+	case ecosystem == PyPI && stem != file && strings.Contains(stem, "-"):
+		dash := strings.LastIndexByte(stem, '-')
+		name, version = stem[:dash], stem[dash+1:]
 	}
 	pkg, found := Parse(ecosystem, name+"@"+version)
 	return pkg, found && pkg.Exact()

@@ -21,6 +21,8 @@ const (
 	Image Ecosystem = "image"
 	// DotnetTool names a command whose package and version stand in a tool manifest.
 	DotnetTool Ecosystem = "dotnet-tool"
+	// Git names a Repository where a Package must stand for it.
+	Git Ecosystem = "git"
 )
 
 // Package is what a runner such as npx fetches and runs. Each of its texts has
@@ -96,6 +98,12 @@ func (p Package) Exact() bool {
 	}
 	_, ordered := p.Ecosystem.Compare(p.Version, p.Version)
 	return ordered
+}
+
+// Stable reports whether Version is one release, and no pre-release.
+func (p Package) Stable() bool {
+	release, _, _ := strings.Cut(strings.TrimPrefix(p.Version, "v"), "+")
+	return p.Exact() && strings.Trim(strings.Replace(release, "post", "", 1), digits+".!") == ""
 }
 
 // Spell writes a release as this package's versions are written, since Go and

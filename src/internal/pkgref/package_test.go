@@ -79,6 +79,26 @@ func TestRepositories(t *testing.T) {
 	}
 }
 
+func TestARepositoryIsNamedWithoutItsLogin(t *testing.T) {
+	for written, want := range map[string]string{
+		"npm:o/r#v1.2.3":                                             "github.com/o/r v1.2.3",
+		"npm:a@gitlab:o/r#semver:^1":                                 "gitlab.com/o/r semver:^1",
+		"npm:git@github.com:o/r.git":                                 "github.com/o/r.git ",
+		"npm:git+ssh://git@h.test/o/r.git":                           " ",
+		"npm:git+http://h.test/o/r.git":                              " ",
+		"pypi:git+ssh://git@github.com/o/r":                          "github.com/o/r ",
+		"pypi:git+https://u:p@h.test:8/r@a/b":                        "h.test:8/r a/b",
+		"pypi:git+https://h.test/r?token=x":                          " ",
+		"pypi:git+https://u:p/w@h.test/r":                            " ",
+		"pypi:git+https://h.test/r@ghp_" + strings.Repeat("aB3x", 9): " ",
+	} {
+		ecosystem, spec, _ := strings.Cut(written, ":")
+		if r, _ := ParseRepository(Ecosystem(ecosystem), spec); r.Name+" "+r.Ref != want {
+			t.Errorf("%s: %+v, want %q", written, r, want)
+		}
+	}
+}
+
 func TestEachEcosystemHasItsOwnOrder(t *testing.T) {
 	for ecosystem, rising := range map[Ecosystem]string{
 		NPM:   "1.0.0-beta.9 1.0.0-beta.17 1.0.0 1.10.0",
