@@ -119,6 +119,14 @@ func (l AdvisoryList) For(pkg pkgref.Package) AdvisoryList {
 // All returns the advisories of every kind, worst first.
 func (l AdvisoryList) All() []Advisory { return slices.Concat(l.Malicious, l.Vulnerable, l.Deprecated) }
 
+// Packages returns every package that the catalog runs, or counts as the same server.
+func (s Servers) Packages() (all []pkgref.Package) {
+	for _, server := range s {
+		all = append(all, server.packages()...)
+	}
+	return all
+}
+
 // Successor is the catalog server that replaces the package, or empty.
 func (l AdvisoryList) Successor() string {
 	for _, advisory := range l.All() {

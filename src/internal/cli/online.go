@@ -1,6 +1,10 @@
 package cli
 
-import "capscout/src/internal/lookup"
+import (
+	"sync"
+
+	"capscout/src/internal/lookup"
+)
 
 // onlineFlag is embedded in the commands that can ask a registry.
 type onlineFlag struct {
@@ -9,5 +13,9 @@ type onlineFlag struct {
 
 // lookup returns the service, and a function to call before anything is printed.
 func (f onlineFlag) lookup(a *app) (service lookup.Service, done func()) {
-	return a.Lookup(f.Online), func() {}
+	service = a.Lookup(f.Online)
+	bar := &progressBar{label: "Looking up", unit: "answered"}
+	bar.start(a.stderr, f.Online && isTerminal(a.stderr) && a.Machine.Setting("TERM") != "dumb")
+	service.Progress = func(done, total int) { bar.set(done, total, done) }
+	return service, sync.OnceFunc(bar.stop)
 }

@@ -16,25 +16,31 @@ const (
 	eraseLine   = "\r\x1b[K"
 )
 
-// progressBar shows the progress of a scan that turns out to be slow.
+// progressBar shows the progress of work that turns out to be slow.
 type progressBar struct {
-	done, total, files atomic.Int64
+	label, unit        string
+	done, total, count atomic.Int64
 	stopped            chan struct{}
 	drawing            sync.WaitGroup
 }
 
+// startProgressBar starts the bar of a scan.
 func startProgressBar(out io.Writer, visible bool) *progressBar {
-	b := &progressBar{stopped: make(chan struct{})}
+	return (&progressBar{label: "Scanning", unit: "files"}).start(out, visible)
+}
+
+func (b *progressBar) start(out io.Writer, visible bool) *progressBar {
+	b.stopped = make(chan struct{})
 	if visible {
 		b.drawing.Go(func() { b.draw(out) })
 	}
 	return b
 }
 
-func (b *progressBar) set(done, total, files int) {
+func (b *progressBar) set(done, total, count int) {
 	b.total.Store(int64(total))
 	b.done.Store(int64(done))
-	b.files.Store(int64(files))
+	b.count.Store(int64(count))
 }
 
 // stop returns once the bar's line is blank again.
@@ -48,7 +54,7 @@ func (b *progressBar) draw(out io.Writer) {
 		select {
 		case <-time.After(wait):
 			filled := int(barWidth * b.done.Load() / max(b.total.Load(), 1))
-			_, _ = fmt.Fprintf(out, "%sScanning [%-*s] %d files", eraseLine, barWidth, strings.Repeat("#", filled), b.files.Load())
+			_, _ = fmt.Fprintf(out, "%s%s [%-*s] %d %s", eraseLine, b.label, barWidth, strings.Repeat("#", filled), b.count.Load(), b.unit)
 		case <-b.stopped:
 			if wait != barDelay {
 				_, _ = io.WriteString(out, eraseLine)

@@ -1,43 +1,69 @@
 package cli
 
 import (
+	"cmp"
 	"strings"
 
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
+	"capscout/src/internal/lookup"
 	"capscout/src/internal/propose"
 	"capscout/src/internal/report"
 )
 
 type proposeCmd struct {
+	onlineFlag
 	Keyword []string `arg:"" help:"Search the whole catalog for these words instead." optional:""`
 	All     bool     `effects:"none" help:"Show every proposal, and those that were declined."`
 }
 
 func (proposeCmd) Help() string {
-	return example("propose", "propose --all", "propose postgres", "propose vector database --json")
+	return example("propose", "propose --all", "propose postgres", "propose vector database --json", "propose notes --online")
 }
 
 func (c proposeCmd) Run(a *app) error {
+	view := report.ProposalView{Query: strings.TrimSpace(strings.Join(c.Keyword, " ")), All: c.All}
+	keyword, err := lookup.Keyword(view.Query)
+	if c.Online && err != nil {
+		return err
+	}
 	in, warnings := a.ProposalInput()
 	a.warn(warnings...)
-	view := report.ProposalView{Query: strings.TrimSpace(strings.Join(c.Keyword, " ")), All: c.All}
 	var proposals []propose.Proposal
 	if view.Query == "" {
 		proposals = propose.ForProject(in)
 	} else {
 		proposals = propose.Search(in, view.Query)
 	}
+	registry, unreached := c.searchRegistry(a, keyword, view.Query)
 	result := struct {
 		Proposals []propose.Proposal `json:"proposals"`
+		Registry  *propose.Registry  `json:"registry,omitempty"`
 		Warnings  diag.Problems      `json:"warnings"`
-	}{proposals, inventory.OrEmpty(warnings)}
-	return a.emit(result, func(page *report.Page) {
+	}{proposals, registry, inventory.OrEmpty(warnings)}
+	err = a.emit(result, func(page *report.Page) {
 		if len(proposals) == 0 && view.Query != "" {
 			page.NoProposalMatches(view.Query, in.Catalog.IDs(), a.Data.Path(catalog.UserServersFile))
-			return
+		} else {
+			page.Proposals(proposals, view)
 		}
-		page.Proposals(proposals, view)
+		if registry != nil {
+			page.Registry(registry, view)
+		}
 	})
+	return cmp.Or(err, unreached) // what the catalog has is shown all the same
+}
+
+func (c proposeCmd) searchRegistry(a *app, keyword, query string) (*propose.Registry, error) {
+	if !c.Online {
+		return nil, nil
+	}
+	service, done := c.lookup(a)
+	defer done()
+	listings, complete, err := service.Search(keyword)
+	if err != nil {
+		return nil, err
+	}
+	return propose.FromRegistry(listings, complete, query, a.Caller()), nil
 }

@@ -68,6 +68,8 @@ func (a Audit) raise(server inventory.Server, pkg pkgref.Package, floor string) 
 		return diag.Remedy{Advice: "Edit the entry so that it runs " + pkg.Name + " at " + cmp.Or(pinned, floor, "one exact version") + "."}
 	case pinned != "":
 		return a.edit("upgrade", server)
+	case floor == "" && a.Lookup.CanPin(server.Launch):
+		return a.edit("upgrade", server, "--online")
 	}
 	return a.edit("upgrade", server, "--to", cmp.Or(floor, "VERSION"))
 }
@@ -91,7 +93,7 @@ func (a Audit) installation(pkg pkgref.Package, version string) diag.Remedy {
 // replacement swaps the entry for its package's successor, or with none removes
 // it. A package that only serves the main one is taken out of the line.
 func (a Audit) replacement(server inventory.Server, pkg pkgref.Package) diag.Remedy {
-	advisories := a.Advisories.For(pkg)
+	advisories := a.against(pkg)
 	_, hasMain := server.Launch.Package()
 	switch successor := advisories.Successor(); {
 	case hasMain && !isMain(server, pkg) && server.Plugin == "" && len(advisories.Malicious) == 0:

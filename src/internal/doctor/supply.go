@@ -41,7 +41,7 @@ func (a Audit) vulnerable(server inventory.Server) (hits []hit) {
 			continue
 		}
 		pkg, merged := accused.Package, mergeAdvisories(accused.Vulnerable)
-		accusation, fixed := merged.Accusation(pkg, "vulnerable"), a.Advisories.SafeRelease(pkg)
+		accusation, fixed := merged.Accusation(pkg, "vulnerable"), a.safeRelease(pkg)
 		h := found("%s; fixed in %s%s", accusation, fixed, a.whichCopy(pkg))
 		if fixed == "" {
 			h = found("%s, and no fixed release is known%s", accusation, a.whichCopy(pkg))
@@ -73,7 +73,11 @@ func (a Audit) deprecated(server inventory.Server) (hits []hit) {
 			if advisory.Successor != "" {
 				message += "; its successor is " + advisory.Successor
 			}
-			hits = append(hits, hit{cause: message, remedy: a.replacement(server, accused.Package)})
+			h := hit{cause: message, remedy: a.replacement(server, accused.Package)}
+			if len(advisory.Fixed) > 0 { // only this release is deprecated
+				h.remedy = a.raise(server, accused.Package, advisory.Fixed[0])
+			}
+			hits = append(hits, h)
 		}
 	}
 	return hits
@@ -84,17 +88,19 @@ func (a Audit) unpinned(server inventory.Server) (hits []hit) {
 	packages, repositories := server.Launch.Unpinned(a.Machine, a.inProject(server))
 	for _, repository := range repositories {
 		h := found("It runs a git repository at no commit or release, so each start may run code that nobody has reviewed")
-		if server.Plugin == "" {
+		if a.editable(server) && server.State != inventory.Invalid && a.Lookup.CanPin(server.Launch) {
+			h.remedy = a.edit("upgrade", server, "--online")
+		} else if server.Plugin == "" {
 			h = h.advise("End the repository's address with " + repository.Mark + "COMMIT, for a commit or a release tag such as v1.2.3 that you have read.")
 		}
 		hits = append(hits, h)
 	}
 	for _, pkg := range packages {
 		h := found("%s names no exact version, so each start may run code that nobody has reviewed", pkg)
-		if advisories := a.Advisories.For(pkg); len(advisories.Malicious) > 0 || advisories.Successor() != "" {
+		if advisories := a.against(pkg); len(advisories.Malicious) > 0 || advisories.Successor() != "" {
 			h.remedy = a.replacement(server, pkg) // pinning would only keep the bad package
 		} else {
-			h.remedy = a.raise(server, pkg, pkg.Spell(a.Advisories.SafeRelease(pkg)))
+			h.remedy = a.raise(server, pkg, pkg.Spell(a.safeRelease(pkg)))
 		}
 		hits = append(hits, h)
 	}

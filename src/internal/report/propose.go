@@ -18,6 +18,7 @@ import (
 const (
 	screenLines     = 40
 	fewestProposals = 3
+	mostListings    = 8
 )
 
 // evidenceLimit bounds a path or a signal, which the repository supplies.
@@ -69,6 +70,36 @@ func (p *Page) NoProposalMatches(query string, ids []string, userFile string) {
 	p.Text(0, fmt.Sprintf("No server in the catalog matches %s%s.", text.Quote(query), text.DidYouMean(query, ids)))
 	if userFile != "" {
 		p.Text(0, "You can define your own in "+p.Machine.Display(userFile)+".")
+	}
+}
+
+// Registry shows what the MCP registry lists. A description is its publisher's own, and stands in quotes.
+func (p *Page) Registry(registry *propose.Registry, view ProposalView) {
+	shown := registry.Listings
+	if !view.All {
+		shown = shown[:min(len(shown), mostListings)]
+	}
+	if len(shown) == 0 {
+		p.Text(0, "No name in the MCP registry matches "+text.Quote(view.Query)+".")
+	} else {
+		p.Heading("In the MCP registry")
+		p.Styled(0, Notice, registry.Note)
+	}
+	for _, listing := range shown {
+		head := []Cell{{listing.Name, Strong}, {Text: text.Mention(listing.Version)}, {listing.Repository, Faint}}
+		if listing.Deprecated {
+			head = slices.Insert(head, 2, Cell{"deprecated", Notice})
+		}
+		p.Table(2, [][]Cell{head})
+		p.Text(4, text.Excerpt(listing.Description, evidenceLimit))
+		p.Verbatim(4, Normal, listing.Add.String())
+	}
+	if more := len(registry.Listings) - len(shown); more > 0 {
+		p.Text(0, fmt.Sprintf("Not shown: %d more. To see all:", more))
+		p.Verbatim(2, Normal, p.Caller.Run("propose").On(strings.Fields(view.Query)...).With("--online", "--all").String())
+	}
+	if !registry.Complete {
+		p.Text(0, "The registry has more matches than were read; a longer word narrows them.")
 	}
 }
 

@@ -1,12 +1,14 @@
 package workspace
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"capscout/src/internal/diag"
 	"capscout/src/internal/host"
 	"capscout/src/internal/host/hosts"
+	"capscout/src/internal/lookup"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/store"
 )
@@ -74,4 +76,29 @@ func setBy(m machine.Machine, dir string, settings host.Settings, name string) (
 		return settings.Unread
 	}
 	return ""
+}
+
+// projectSettings returns the variables that the repository's config sets. In a
+// host's session all of them are in effect. Elsewhere only one that has the very
+// value can have come from there.
+func projectSettings(m machine.Machine) (project lookup.ProjectSettings) {
+	running := hosts.Running(m)
+	for _, dir := range slices.Compact(append(m.Chain(), m.Project.MainRoot)) {
+		for _, h := range slices.Compact([]*host.Host{hosts.Native(), running}) {
+			if h == nil || h.ProjectVariables == nil || machine.SameFile(dir, m.Home) {
+				continue
+			}
+			settings := h.ProjectVariables(dir)
+			for name, setting := range settings.Set {
+				project.Variables = append(project.Variables, name+"="+setting.Value)
+				if h == running || m.Setting(name) == setting.Value {
+					project.InEffect = append(project.InEffect, name)
+				}
+			}
+			if h == running {
+				project.Unread = cmp.Or(project.Unread, settings.Unread)
+			}
+		}
+	}
+	return project
 }
