@@ -16,7 +16,7 @@ import (
 // since a false alarm costs trust. Nothing relies on them to keep a value out of
 // the output, since no value is shown.
 type credentialPatterns struct {
-	token, userinfo, assignment, flagged, scheme, standIn, harmless, reference, nameWord *regexp.Regexp
+	token, userinfo, assignment, flagged, scheme, inert, harmless, reference, nameWord *regexp.Regexp
 }
 
 var patterns = sync.OnceValue(func() credentialPatterns {
@@ -28,8 +28,9 @@ var patterns = sync.OnceValue(func() credentialPatterns {
 		flagged:    regexp.MustCompile(`(?:^|[\s"'])(--?[A-Za-z][\w.-]*)[ \t]+\\?["']?((?i:bearer |basic )?[^\s"'&;|<>)\\-][^\s"'&;|<>)\\]*)`),
 		reference: regexp.MustCompile(`^(?:projects/[^/\s]+/(?:locations/[^/\s]+/)?secrets/|arn:aws|@Microsoft\.KeyVault\(|ref\+\w+://|(?:op|sm|vault|keeper|bws?|pass|doppler|infisical|keyring|keychain|secrets?)://[^@]*$` +
 			`|(?:vault|ssm|secretsmanager|secretref|keyvault|keychain|keyring|gopass|env|file|cmd|exec):[\w./~-][^@=]*$|(?:secrets?|kv|kv-?v?2|vault|prod|production|staging|dev)/[\w./#:-]+$|[a-z][a-z_-]+\d*(?:/[a-z][a-z_.-]+\d*){2,}(?:#[\w-]+)?$)`),
-		scheme:   regexp.MustCompile(`(?i)^(?:bearer|basic|token|apikey|sentry-bearer)(?:\s+|$)`),
-		standIn:  regexp.MustCompile(`(?i)^[<\[{%\x60]|^\$(?:[{(]|env:|[\d@*]$|(?-i:[A-Z_][A-Z0-9_]*|[a-z_]+)(?:$|[/\\]))|^(?:your|my|insert|enter|put|paste|replace|change)[-_ ]?(?:me|with|your|api|token|key|secret|password|[a-z]+[-_ ](?:api|token|key|access|personal))|your[-_ ]|[-_ ]here$|xxx|\*\*\*|\.\.\.|placeholder|^(?:todo|redacted|dummy|unused|not[-_ ](?:needed|required|set|used)|__\w+__|(?:api|access)?[-_ ]?(?:key|token)|password)$|^(?-i:SECRET|[A-Z_]+_(?:KEY|TOKEN))$|[\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}]`),
+		scheme: regexp.MustCompile(`(?i)^(?:bearer|basic|token|apikey|sentry-bearer)(?:\s+|$)`),
+		// What is no secret, though it is no stand-in either: a template, a variable, a shortened or a dummy value.
+		inert:    regexp.MustCompile(`(?i)^[<\[{%\x60]|^\$(?:[{(]|env:|[\d@*]$|(?-i:[A-Z_][A-Z0-9_]*|[a-z_]+)(?:$|[/\\]))|^(?:my|change)[-_ ]?(?:me|api|token|key|secret|password|[a-z]+[-_ ](?:api|token|key|access|personal))|xxx|\*\*\*|\.\.\.|placeholder|^(?:dummy|unused|not[-_ ](?:needed|required|set|used))$|[\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}]`),
 		harmless: regexp.MustCompile(`(?i)^(?:true|false|yes|no|on|off|none|null|auto|oauth2?|jwt|required|optional|enabled|disabled|\d{1,5})$|^(?:[.~]*[/\\]|[a-z]:[/\\]|[a-z][\w+.-]*://|arn:)|\.(?:json|pem|key|p12|p8|txt|ya?ml|toml|env|crt|pub)$`),
 		nameWord: regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`),
 	}
@@ -116,7 +117,12 @@ func HoldsToken(s string) bool {
 	for _, match := range patterns().token.FindAllStringSubmatch(s, -1) {
 		tokens = append(tokens, match[1])
 	}
-	return slices.ContainsFunc(tokens, func(token string) bool { return !patterns().standIn.MatchString(token) })
+	return slices.ContainsFunc(tokens, func(token string) bool { return !isUnreal(token) })
+}
+
+// isUnreal reports a value in the place of a secret that cannot be one.
+func isUnreal(value string) bool {
+	return patterns().inert.MatchString(value) || IsStandIn("secret", value) || IsStandIn("", value)
 }
 
 // IsCredential reports whether value, kept under name, holds a literal secret.
@@ -138,7 +144,7 @@ func IsCredential(name, value string) bool {
 	}
 	return !p.reference.MatchString(value) && slices.ContainsFunc(slots, func(slot string) bool {
 		slot = strings.TrimSpace(p.scheme.ReplaceAllString(slot, ""))
-		return slot != "" && slot != name && !strings.Contains(slot, Mark) && !p.standIn.MatchString(slot) && !p.harmless.MatchString(slot) && !p.reference.MatchString(slot)
+		return slot != "" && slot != name && !strings.Contains(slot, Mark) && !isUnreal(slot) && !p.harmless.MatchString(slot) && !p.reference.MatchString(slot)
 	})
 }
 
