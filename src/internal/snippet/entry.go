@@ -17,7 +17,7 @@ import (
 
 func isWrapper(key string) bool {
 	key = text.Letters(key)
-	return strings.Contains(key, "mcp") || strings.HasSuffix(key, "servers") || forms().Wrappers.has(key)
+	return strings.Contains(key, "mcp") || strings.HasSuffix(key, "servers") || key == "extensions"
 }
 
 // targetOf returns the meaning of the key that makes an object an entry: command or url.
@@ -35,13 +35,15 @@ func targetOf(object source.Node) string {
 	return ""
 }
 
-// findEntries adds each server in a document. keys lead to the node.
+// findEntries adds each server in a document. keys lead to the node. The
+// arguments of a tool's call, which READMEs also show, often have a url too.
 func (r *reader) findEntries(node source.Node, keys []string, inputs map[string]source.Node, lineOf func(source.Node) int) {
-	if r.work++; r.isFull() {
+	if !node.IsObject() && !node.IsArray() || r.isFull() {
 		return
 	}
+	r.work++
 	wrapped := slices.ContainsFunc(keys[:max(len(keys)-1, 0)], isWrapper)
-	if target := targetOf(node); target != "" && !slices.Contains(keys, "arguments") { // not the example of a tool's call
+	if target := targetOf(node); target != "" && (wrapped || len(keys) < 2 || isWrapper(keys[len(keys)-1])) && !slices.Contains(keys, "arguments") {
 		d, form := newDraft(""), otherHosts
 		if d.inputs = inputs; len(keys) > 0 && !text.Listed("mcp mcpservers servers server", text.Letters(keys[len(keys)-1])) {
 			d.name = keys[len(keys)-1]
@@ -53,9 +55,6 @@ func (r *reader) findEntries(node source.Node, keys []string, inputs map[string]
 			form = looseEntry
 		}
 		r.add(candidate{draft: d, line: lineOf(node), form: form, err: err})
-		return
-	}
-	if len(keys) > 0 && !isWrapper(keys[len(keys)-1]) {
 		return
 	}
 	if node.Get("inputs").Exists() {

@@ -18,7 +18,7 @@ var formsTOML string
 
 // knowledge is forms.toml, whose comments explain it.
 type knowledge struct {
-	Wrappers, Launchers     list
+	Launchers               list
 	CodeFlags               list `toml:"code_flags"`
 	Installer               string
 	Keys, OAuth, Transports spellings
