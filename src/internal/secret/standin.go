@@ -25,7 +25,7 @@ var standIns = sync.OnceValue(func() standInPatterns {
 	return standInPatterns{
 		blanked: regexp.MustCompile(`(?i)^(?:[a-z0-9]{1,12}[-_.]){0,3}(?:x{3,}|\*{3,}|[a-z0-9]{1,4}x{6,})(?:[-_.:]?x+)*(?:\.\.\.)?$` +
 			`|^(?:(?:[a-z0-9]{1,12}[-_]){1,3}[a-z0-9]{0,8}|(?:eyJ|AIza|AKIA|abc|123|0x)\w*)?(?:\.\.\.|…)$` +
-			`|^(?:todo|redacted|placeholder|(?:change|replace|fill)[-_ ]?(?:me|this)(?:[-_ ]?in)?|replace[-_ ]with[-_ a-z]*)$|你的|您的|あなたの|ここに`),
+			`|^(?:v?x\.y\.z|v?x\.x\.x|todo|redacted|placeholder|(?:change|replace|fill)[-_ ]?(?:me|this)(?:[-_ ]?in)?|replace[-_ ]with[-_ a-z]*|(?:you|user|name)@(?:example|company)\.com)$|你的|您的|あなたの|ここに`),
 		enclosed: regexp.MustCompile(`^(?:\w{1,10}[-_])?(?:<+([^<>"]+)>+|\{\{([^{}"]+)\}\})$|^(?:\[([^\[\]"]+)\]|\{([^{}":]+)\}|__(\w+)__)$`),
 		phrase:   regexp.MustCompile(`^(?:(?:\pL+(?:\d{1,2}[a-z]{0,2})?|\d)(?:[-_ .,@/:|'()]+|$)){1,14}$`),
 		path: regexp.MustCompile(`(?i)(?:^|/)(?:(?:absolute|full|your)[-_]?)?path[-_/]to(?:[-_/]|$)|(?:^|/)(?:absolute|full|your|some)[-_/]path(?:/|$)` +
@@ -60,10 +60,14 @@ func isEnclosed(value string) bool {
 	}
 	inner := strings.Trim(strings.Join(match[1:], ""), " /.")
 	words := nameWords(inner)
-	if !standIns().phrase.MatchString(inner) || Resembles(inner) {
+	isAngled := match[1]+match[2] != ""
+	if isAngled && (strings.Contains(inner, " ") || strings.Trim(inner, digits+"-") == "") && !strings.ContainsAny(inner, "@=") {
+		return true // <the key, 32 characters> or <8000-8010>
+	}
+	if !standIns().phrase.MatchString(strings.TrimPrefix(inner, "$")) || Resembles(inner) {
 		return false
 	}
-	if match[1]+match[2] != "" {
+	if isAngled {
 		return !strings.Contains(inner, "@") || slices.Contains(words, "your") // Ann <ann@example.org>
 	}
 	return len(inner) > 3 && inner == strings.ToUpper(inner) || slices.Contains(words, "your") || hasOneOf(keyNouns+" "+otherNouns, words)

@@ -1,7 +1,6 @@
 package snippet
 
 import (
-	"errors"
 	"strconv"
 	"strings"
 
@@ -98,7 +97,7 @@ func parseYAML(content string) (source.Node, error) {
 func (d *draft) readJSONWord(word string) error {
 	entry, _, err := parseJSON(word)
 	if err != nil || !entry.IsObject() {
-		return errors.New("the JSON in the line is not valid; look for a missing comma, quote or bracket")
+		return refuse("the JSON in the line is not valid", "look for a missing comma, quote or bracket")
 	}
 	d.inputs = inputsOf(entry)
 	for _, wrapper := range entry.Members() { // some READMEs put the whole file there

@@ -2,7 +2,6 @@ package snippet
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"runtime"
@@ -47,7 +46,7 @@ func (o *oauth) setPort(port string) (err error) {
 		return nil
 	}
 	if o.CallbackPort, err = strconv.ParseUint(port, 10, 16); err != nil || o.CallbackPort == 0 {
-		return errors.New("the OAuth callback port is no port; give a number from 1 to 65535")
+		return refuse("the OAuth callback port is no port", "give a number from 1 to 65535")
 	}
 	return nil
 }
@@ -102,7 +101,7 @@ func (d *draft) splitCommand() error {
 	// A path may have a space in it too.
 	if first, rest, spaced := strings.Cut(words[0], " "); spaced && !isURL(first) && !secret.IsStandIn("", words[0]) &&
 		(!strings.ContainsAny(first, `/\`) || strings.ContainsAny(rest[:1], "-/") || envWord().MatchString(first) || forms().Launchers.has(cmdline.ProgramName(first))) {
-		split, err := splitWords(words[0])
+		split, err := splitWords(strings.NewReplacer("\\\n", " ", "\n", ";").Replace(words[0]))
 		if err != nil {
 			return err
 		}
@@ -117,6 +116,9 @@ func (d *draft) splitCommand() error {
 		d.note("Left out cmd /c, which only Windows has.")
 	}
 	d.Command, d.Args = words[0], words[1:]
+	if forms().Installer.MatchString(strings.Join(words, " ")) {
+		return errInstaller
+	}
 	kind := forms().Transports.meaning(d.kind)
 	if d.URL == "" && (isURL(d.Command) || kind != "" && kind != "stdio" && strings.ContainsAny(d.Command, "$<")) {
 		d.URL, d.Command = d.Command, ""
@@ -129,21 +131,21 @@ func (d *draft) settleTransport() error {
 	path, _, _ := strings.Cut(d.URL, "?")
 	switch {
 	case kind == "" && d.kind != "":
-		return errors.New("the transport is unknown; use stdio, http or sse")
+		return refuse("the transport is unknown", "use stdio, http or sse")
 	case d.Command == "" && d.URL == "", envWord().MatchString(d.Command):
-		return errors.New("there is nothing to run; give a URL, or a command after --")
+		return refuse("there is nothing to run", "give a URL, or a command after --")
 	case d.URL != "" && d.Command != "", d.URL != "" && len(d.Args) > 0:
-		return errors.New("a URL takes no command or arguments; give only one of the two, and put quotes around each header")
+		return refuse("a URL takes no command or arguments", "give only one of the two, and put quotes around each header")
 	case d.URL == "" && kind != "" && kind != "stdio":
-		return errors.New("the transport is for a URL, and none is given; give one that starts with https://, or use stdio")
+		return refuse("the transport is for a URL, and none is given", "give one that starts with https://, or use stdio")
 	case d.URL == "" && len(d.Headers) > 0:
-		return errors.New("a header is sent to a URL, and a command gets none; give it the value with -e KEY=VALUE")
+		return refuse("a header is sent to a URL, and a command gets none", "give it the value with -e KEY=VALUE")
 	case d.URL == "":
 		kind = "stdio"
 	case kind == "stdio":
-		return errors.New("stdio is for a command, and this is a URL; use http or sse")
+		return refuse("stdio is for a command, and this is a URL", "use http or sse")
 	case !isURL(d.URL) && !strings.ContainsAny(d.URL[:1], "${<") && !secret.IsStandIn("", d.URL):
-		return errors.New("the URL has no scheme; start it with https://")
+		return refuse("the URL has no scheme", "start it with https://")
 	case strings.HasPrefix(d.URL, "ws"):
 		kind = "ws"
 	case kind != "" && kind != "either":
@@ -163,16 +165,16 @@ func (d *draft) settleTransport() error {
 func (d *draft) checkNames() error {
 	for key := range d.Env {
 		if !envWord().MatchString(key+"=") || !text.ConsistsOf(key, "_.-") || secret.HoldsToken(key) {
-			return errors.New("a variable's name is not valid; write KEY=VALUE, with letters, digits and _ in the key")
+			return refuse("a variable's name is not valid", "write KEY=VALUE, with letters, digits and _ in the key")
 		}
 	}
 	for key, value := range d.Headers {
 		if !text.ConsistsOf(key, "_.-") || secret.HoldsToken(key) || strings.ContainsAny(value, "\r\n") {
-			return errors.New("a header is not valid; write 'Key: value' on one line, with letters, digits and - in the key")
+			return refuse("a header is not valid", "write 'Key: value' on one line, with letters, digits and - in the key")
 		}
 	}
 	if slices.ContainsFunc(d.values(), func(value string) bool { return strings.Contains(value, secret.Mark) }) {
-		return errors.New("a value holds a null character, which no program can be given; take it out")
+		return refuse("a value holds a null character, which no program can be given", "take it out")
 	}
 	return nil
 }
@@ -186,9 +188,9 @@ func (d *draft) settleOAuth() error {
 	case d.oauth == oauth{}:
 		return nil
 	case d.URL == "":
-		return errors.New("OAuth is for a URL, and this is a command; leave out the client id, the port and the scopes")
+		return refuse("OAuth is for a URL, and this is a command", "leave out the client id, the port and the scopes")
 	case secret.IsStandIn("", d.oauth.ClientID) || strings.ContainsAny(d.oauth.ClientID, "${"):
-		return errors.New("the OAuth client id is a stand-in or a variable; put the id itself in its place")
+		return refuse("the OAuth client id is a stand-in or a variable", "put the id itself in its place")
 	}
 	d.Extra["oauth"] = compact(d.oauth)
 	return nil
@@ -220,6 +222,17 @@ func (d *draft) newVariable(v catalog.Variable, replaced string) string {
 	d.standsFor[v.Name] = "=" + replaced
 	d.declare(v)
 	return v.Name
+}
+
+var nameBreak = pattern(`[^A-Za-z0-9_-]+`)
+
+// plainName makes a name such as "Acme Notes" or "acme.io/notes" one that every host takes.
+func (d *draft) plainName(name string) string {
+	plain := strings.Trim(nameBreak().ReplaceAllString(name[strings.LastIndexByte(name, '/')+1:], "-"), "-")
+	if plain != name && plain != "" {
+		d.note("The name %s was written as %s, which every host takes.", text.Quote(name), text.Name(plain))
+	}
+	return plain
 }
 
 // shown returns a key or a name that is safe to repeat.

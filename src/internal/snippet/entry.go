@@ -2,7 +2,6 @@ package snippet
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -81,7 +80,7 @@ func inputsOf(object source.Node) map[string]source.Node {
 func (d *draft) readEntry(entry source.Node) (err error) {
 	members := entry.Members()
 	if len(members) > maxValues {
-		return fmt.Errorf("the entry is past the limit of %d keys; shorten it", maxValues)
+		return refuse(fmt.Sprintf("the entry is past the limit of %d keys", maxValues), "shorten it")
 	}
 	for _, m := range members {
 		err = cmp.Or(err, d.readKey(m, entry))
@@ -94,16 +93,16 @@ func (d *draft) readKey(m source.Member, entry source.Node) error {
 	isEmpty := m.IsNull() || text.Listed(`"" [] {} false`, m.Compact())
 	switch {
 	case meaning == "enabled" && value == "false", meaning == "disabled" && value == "true":
-		return fmt.Errorf("the server is switched off by %s; take that key out to add it", shown(m.Name))
+		return refuse(fmt.Sprintf("the server is switched off by %s", shown(m.Name)), "take that key out to add it")
 	case meaning == "allowed" && value != "*" && !m.Contains("*") && !m.IsNull(), meaning == "denied" && !isEmpty:
-		return fmt.Errorf("%s limits the server's tools, and without it all would be offered; take that key out, and deny tools in the host's permissions", shown(m.Name))
+		return refuse(fmt.Sprintf("%s limits the server's tools, and without it all would be offered", shown(m.Name)), "take that key out, and deny tools in the host's permissions")
 	case meaning == "envFile" && !isEmpty:
-		return errors.New("envFile is not read by every host, and the server would lack its variables; name them in env instead")
+		return refuse("envFile is not read by every host, and the server would lack its variables", "name them in env instead")
 	case text.Listed("harmless enabled disabled allowed denied", meaning):
 		d.dropped = append(d.dropped, shown(m.Name))
 	case isEmpty, m.Name == "inputs", meaning == "" && strings.ContainsAny(m.Name[:min(1, len(m.Name))], "_/$#."):
 	case meaning == "":
-		return fmt.Errorf("the key %s is unknown, and the server may need it; take it out to add the server without it", shown(m.Name))
+		return refuse(fmt.Sprintf("the key %s is unknown, and the server may need it", shown(m.Name)), "take it out to add the server without it")
 	case (meaning == "command" || meaning == "type") && m.IsObject(): // as Zed and Continue nest them
 		return d.readEntry(m.Node)
 	case text.Listed("env headers headerVariables passed oauth scopes command args", meaning):
@@ -117,7 +116,7 @@ func (d *draft) readKey(m source.Member, entry source.Node) error {
 }
 
 func wrongType(m source.Member) error {
-	return fmt.Errorf("the value of %s is of the wrong kind; copy it again from the README", shown(m.Name))
+	return refuse(fmt.Sprintf("the value of %s is of the wrong kind", shown(m.Name)), "copy it again from the README")
 }
 
 // scalar returns a string, a number or a switch as text.
@@ -160,7 +159,7 @@ func (d *draft) readScalar(meaning string, m source.Member, entry source.Node) e
 			return wrongType(m)
 		}
 		if newDraft("").replaceStandIns(value, place{}) != value {
-			return errors.New("headersHelper holds a stand-in; put the real command in its place")
+			return refuse("headersHelper holds a stand-in", "put the real command in its place")
 		}
 	}
 	return nil
@@ -168,7 +167,7 @@ func (d *draft) readScalar(meaning string, m source.Member, entry source.Node) e
 
 func (d *draft) bindHeader(header, prefix, variable string, m source.Member) error {
 	if d.Headers[header] = prefix + launch.Braced.Placeholder(variable); !isVariable(variable) && !secret.IsStandIn("", variable) {
-		return fmt.Errorf("%s must name a variable, and not hold its value; put the name there", shown(m.Name))
+		return refuse(fmt.Sprintf("%s must name a variable, and not hold its value", shown(m.Name)), "put the name there")
 	}
 	return nil
 }
@@ -236,7 +235,7 @@ func (d *draft) readOAuth(m source.Member) error {
 	case "scopes":
 		return d.readCollection("scopes", m)
 	case "":
-		return fmt.Errorf("the sign-in needs %s, which an entry cannot hold; add this server with the host's own command", shown(m.Name))
+		return refuse(fmt.Sprintf("the sign-in needs %s, which an entry cannot hold", shown(m.Name)), "add this server with the host's own command")
 	}
 	return nil
 }

@@ -20,7 +20,7 @@ var formsTOML string
 type knowledge struct {
 	Launchers               list
 	CodeFlags               list `toml:"code_flags"`
-	Installer               string
+	Installer, Setup        expression
 	Keys, OAuth, Transports spellings
 	Flags                   map[string]string
 	Listing                 struct {
@@ -41,9 +41,13 @@ var forms = sync.OnceValue(func() (k knowledge) {
 	return k
 })
 
-var installerLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(strings.Join(strings.Fields(forms().Installer), ""))
-})
+// expression is a regular expression that may have white space for layout.
+type expression struct{ *regexp.Regexp }
+
+func (e *expression) UnmarshalText(written []byte) (err error) {
+	e.Regexp, err = regexp.Compile(strings.Join(strings.Fields(string(written)), ""))
+	return err
+}
 
 type list []string
 
@@ -68,6 +72,6 @@ func (s spellings) meaning(word string) string {
 }
 
 // pattern compiles an expression when it is first used.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+func pattern(written string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(written) })
 }

@@ -45,18 +45,18 @@ func (l Line) Server() (Server, error) {
 
 func (l Line) describe(d *draft) error {
 	if isURL(l.Name) || len(l.Words) > 0 && strings.HasPrefix(l.Words[0], "-") {
-		return errors.New("the server has no name; put one first, as in add NAME URL or add NAME -- COMMAND")
+		return refuse("the server has no name", "put one first, as in add NAME URL or add NAME -- COMMAND")
 	}
 	for _, pair := range l.Env {
 		key, value, given := strings.Cut(pair, "=")
 		if d.Env[key] = value; !given && !d.pass(key) {
-			return errors.New("a word after -e is no variable; write -e KEY=VALUE, or -e KEY to give the value later")
+			return refuse("a word after -e is no variable", "write -e KEY=VALUE, or -e KEY to give the value later")
 		}
 	}
 	for _, pair := range l.Header {
 		key, value, given := strings.Cut(pair, ":")
 		if d.Headers[strings.TrimSpace(key)] = strings.TrimSpace(value); !given {
-			return errors.New("a word after -H is no header; write -H 'Key: value', in quotes")
+			return refuse("a word after -H is no header", "write -H 'Key: value', in quotes")
 		}
 	}
 	d.kind = cmp.Or(l.Transport, d.kind)
@@ -64,7 +64,7 @@ func (l Line) describe(d *draft) error {
 		d.Command, d.Args = l.Words[0], l.Words[1:]
 	}
 	if len(l.Env) > 0 && (isURL(d.Command) || d.URL != "") {
-		return errors.New("-e gives a variable to a command, and a URL gets none; send the value with -H 'Key: value'")
+		return refuse("-e gives a variable to a command, and a URL gets none", "send the value with -H 'Key: value'")
 	}
 	d.oauth.ClientID = cmp.Or(l.ClientID, d.oauth.ClientID)
 	return d.oauth.setPort(l.CallbackPort)
@@ -136,7 +136,7 @@ func (w *commandWords) Decode(ctx *kong.DecodeContext) error {
 		case !isOurs && !isURL((*w)[0]):
 			*w, hasFlags = append(*w, token.String()), true
 		case hasFlags && !text.Listed(onlyOurs, flag):
-			return fmt.Errorf("%s could be meant for the server or for add; put add's flags first, then --, then the command", flag)
+			return refuse(fmt.Sprintf("%s could be meant for the server or for add", flag), "put add's flags first, then --, then the command")
 		default:
 			ours = append(append(ours, token), flagValues(ctx.Scan, flag, joined)...)
 		}

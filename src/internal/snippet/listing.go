@@ -20,7 +20,7 @@ import (
 // FromListing returns the server that a listing describes, by the first of its
 // packages and remotes that can be added.
 func FromListing(l lookup.Listing) (Server, error) {
-	var refusal error
+	var reason error
 	if l.Status == model.StatusDeleted {
 		return Server{}, fmt.Errorf("%s was deleted from the registry, as is done with malware and spam; choose another server", text.Name(l.Name))
 	}
@@ -29,7 +29,7 @@ func FromListing(l lookup.Listing) (Server, error) {
 		d := listed{draft: newDraft(l.Name)}
 		err := describe(&d)
 		if err = cmp.Or(d.fault, err, d.checkNames()); err != nil {
-			refusal = cmp.Or(refusal, err)
+			reason = cmp.Or(reason, err)
 			continue
 		}
 		if l.Status == model.StatusDeprecated {
@@ -38,11 +38,15 @@ func FromListing(l lookup.Listing) (Server, error) {
 		if len(d.optional) > 0 {
 			d.note("Optional, and left out: %s.", text.Some(d.optional, 6))
 		}
-		d.name = l.Name[strings.LastIndexByte(l.Name, '/')+1:]
+		owner, name, _ := strings.Cut(l.Name, "/")
+		if stemOf(name) == "" { // com.acme/mcp
+			name = owner[strings.LastIndexByte(owner, '.')+1:]
+		}
+		d.name = d.plainName(name)
 		return d.seal(), nil
 	}
-	refusal = cmp.Or(refusal, errors.New("it has no package and no URL"))
-	return Server{}, fmt.Errorf("%s cannot be added from its listing: %w; paste the line from its README with add --from", text.Name(l.Name), refusal)
+	reason = cmp.Or(reason, errors.New("it has no package and no URL"))
+	return Server{}, fmt.Errorf("%s cannot be added from its listing: %w; paste the line from its README with add --from", text.Name(l.Name), reason)
 }
 
 // waysToRun orders a listing's packages and remotes, with those that need the least of this machine first.
@@ -98,7 +102,7 @@ func (d *listed) readPackage(p model.Package) error {
 	pkg, valid := pkgref.Parse(run.Ecosystem, spec)
 	switch base := strings.TrimSuffix(p.RegistryBaseURL, "/"); {
 	case !known:
-		return fmt.Errorf("its package is of the kind %s, which no runner starts", shown(p.RegistryType))
+		return fmt.Errorf("its package is of the kind %s, which no runner starts", text.Quote(p.RegistryType))
 	case p.Transport.Type != model.TransportTypeStdio:
 		return errors.New("its package only serves HTTP, so it must be started by hand and added by its URL")
 	case base != "" && base != home && !strings.HasPrefix(home, base+"/v3/") && (run.Ecosystem != pkgref.Image || !strings.HasPrefix("https://"+spec, base+"/")):
@@ -204,9 +208,15 @@ func (d *listed) value(at place, in model.InputWithVariables) (value string, giv
 		return "", false
 	}
 	written, parts := in.Value, in.Variables
+	if at.isEnv && !in.IsRequired { // the server has that default by itself
+		in.Default = ""
+	}
 	if written == "" || secret.IsStandIn(at.taker, written) && !template().MatchString(written) {
 		in.IsRequired = in.IsRequired || written != ""
 		written, parts = "{value}", map[string]model.Input{"value": in.Input}
+	}
+	if !in.IsRequired && hostReference().MatchString(written) {
+		return d.leaveOut(at)
 	}
 	var asked []catalog.Variable
 	given = true
@@ -226,10 +236,11 @@ func (d *listed) value(at place, in model.InputWithVariables) (value string, giv
 		asked = append(asked, catalog.Variable{Name: d.variableName(at, name, hole == written), Required: true, Secret: part.IsSecret || in.IsSecret || isSecret(name), Purpose: purpose})
 		return secret.Mark
 	})
-	if d.checked(strings.ReplaceAll(marked, secret.Mark, "{")); !given || strings.Contains(written, secret.Mark) {
-		d.optional = append(d.optional, shown(cmp.Or(at.taker, "an argument")))
-		return "", false
+	if !given {
+		return d.leaveOut(at)
 	}
+	d.checked(written)
+	d.checked(strings.ReplaceAll(marked, secret.Mark, "{")) // parts may join into a reference
 	for _, v := range asked {
 		identity := at.taker + v.Purpose
 		if v.Name == at.taker {
@@ -238,6 +249,11 @@ func (d *listed) value(at place, in model.InputWithVariables) (value string, giv
 		marked = strings.Replace(marked, secret.Mark, launch.Braced.Placeholder(d.newVariable(v, identity)), 1)
 	}
 	return marked, true
+}
+
+func (d *listed) leaveOut(at place) (value string, given bool) {
+	d.optional = append(d.optional, shown(cmp.Or(at.taker, "an argument")))
+	return "", false
 }
 
 // fixedValue returns the value that the listing has for an input, if it is a real one.

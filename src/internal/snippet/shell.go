@@ -42,9 +42,14 @@ func unmask(r rune) rune {
 	return r
 }
 
+// maxShellText is more than any line that is within the limits of a server.
+const maxShellText = 2 * maxValueBytes
+
+func shellWork(b block) int { return 1 + min(len(b.content), maxShellText)>>10 }
+
 // firstStatement parses the statement that content starts with. Nothing is run.
 func firstStatement(content string) (*syntax.Stmt, error) {
-	content = content[:min(len(content), maxValueBytes*2)]
+	content = content[:min(len(content), maxShellText)]
 	if !strings.Contains(content, `"`) {
 		content = strings.NewReplacer("“", `"`, "”", `"`).Replace(content)
 	}
@@ -59,10 +64,10 @@ func firstStatement(content string) (*syntax.Stmt, error) {
 		}
 		return statement, nil
 	}
-	return nil, errors.New("the shell line ends early or cannot be parsed; close its quotes, and paste all of it")
+	return nil, refuse("the shell line ends early or cannot be parsed", "close its quotes, and paste all of it")
 }
 
-var errCompound = errors.New("the line has a pipe, a redirection or a second command; give the server's command alone, or as sh -c 'LINE'")
+var errCompound = refuse("the line has a pipe, a redirection or a second command", "give the server's command alone, or as sh -c 'LINE'")
 
 // splitWords splits one simple command as a shell would.
 func splitWords(line string) ([]string, error) {
@@ -124,7 +129,7 @@ func expand(parts []syntax.WordPart, quoted bool) (word string, err error) {
 }
 
 var (
-	errSubstitution = errors.New("the line has a shell substitution, which is never run; put its result or a $VARIABLE in its place")
+	errSubstitution = refuse("the line has a shell substitution, which is never run", "put its result or a $VARIABLE in its place")
 	shellVariable   = pattern("^\\$([A-Za-z_]\\w*)$|^\\$\\{([A-Za-z_]\\w*(?::-[^${}`\"']*|:[A-Za-z_][\\w-]*|(?:-\\w+)+)?)\\}$")
 )
 
@@ -142,14 +147,16 @@ func substitute(part syntax.WordPart) (string, error) {
 
 // addLine finds a host's add command, after any prompt, and with any assignments before it.
 var addLine = pattern(`(?m)(?:^[ \t]*(?:[$%>❯] +|PS[^>\n]*> *)?|&& *|; +)((?:\w+=(?:"[^"\n]*"|'[^'\n]*'|<[^<>\n]*>|\S)*(?:[ \t]|\\\n)+)*` +
+	`(?:echo[ \t]+'[^']*'[\s\\]*\|[\s\\]*)?` +
 	`(?:(?:claude|codex|gemini|copilot|qwen|amp|droid)[ \t]+mcp[ \t]+add(?:-json)?|(?:code|code-insiders|cursor)[ \t]+--add-mcp))(?:\s|$)`)
 
 // readAddLine reads the add command that a block starts with.
 func (r *reader) readAddLine(b block) {
+	r.work += shellWork(b)
 	words, err := leftmostWords(b.content)
 	start := slices.IndexFunc(words, func(word string) bool { return !envWord().MatchString(word) })
 	if err != nil || start < 0 || len(words) < start+3 {
-		r.add(candidate{line: b.line, err: cmp.Or(err, errNoServer)})
+		r.broken = append(r.broken, problemAt(b.line, cmp.Or(err, errNoServer)))
 		return
 	}
 	d, program, args := newDraft(""), words[start], words[start+3:]
@@ -181,10 +188,19 @@ func leftmostWords(content string) ([]string, error) {
 	}
 	for {
 		chain, isChain := statement.Cmd.(*syntax.BinaryCmd)
-		if !isChain || chain.Op != syntax.AndStmt && chain.Op != syntax.OrStmt {
+		if !isChain {
 			return wordsOf(statement)
 		}
-		statement = chain.X
+		if statement = chain.X; chain.Op != syntax.Pipe {
+			continue
+		}
+		// An entry may be piped to add-json.
+		echoed, _ := wordsOf(chain.X)
+		words, err := wordsOf(chain.Y)
+		if len(echoed) != 2 || echoed[0] != "echo" {
+			return nil, errCompound
+		}
+		return append(slices.DeleteFunc(words, func(word string) bool { return word == "-" || word == "--stdin" }), echoed[1]), err
 	}
 }
 
@@ -202,15 +218,15 @@ func (d *draft) readAddWords(args []string, isJSON bool) error {
 	d.name, d.scope = grammar.Name, grammar.Scope
 	switch {
 	case err != nil && strings.Contains(err.Error(), `"`): // kong quotes the word
-		return errors.New("a flag in the line lacks its value, or takes none; correct it")
+		return refuse("a flag in the line lacks its value, or takes none", "correct it")
 	case err != nil:
 		return errors.New(source.ShownKey(err.Error()))
 	case d.scope != "" && !text.Listed("local project user", string(d.scope)):
-		return errors.New("the line's scope is unknown; use local, project or user")
+		return refuse("the line's scope is unknown", "use local, project or user")
 	case !isJSON:
 		return grammar.describe(d)
 	case len(grammar.Words) != 1:
-		return errors.New("add-json takes a name and one JSON entry; put single quotes around the entry")
+		return refuse("add-json takes a name and one JSON entry", "put single quotes around the entry")
 	}
 	return d.readJSONWord(grammar.Words[0])
 }
@@ -243,22 +259,25 @@ func (r *reader) readBareLines(b block) {
 		if continued = looseBreak().MatchString(line); skip || r.isFull() {
 			continue
 		}
-		r.work++
 		fields := strings.Fields(line[start:])
-		program := slices.IndexFunc(fields, func(word string) bool { return !envWord().MatchString(word) && word != "env" })
+		if joined := strings.Join(fields, " "); forms().Installer.MatchString(joined) || forms().Setup.MatchString(joined) {
+			r.installer = cmp.Or(r.installer, part.line)
+			continue
+		}
+		if len(fields) == 0 || !isLaunchLine(fields) && !text.Listed("export env", fields[0]) && !envWord().MatchString(fields[0]) {
+			continue
+		}
+		r.work += shellWork(part)
 		words, err := splitWords(strings.TrimPrefix(strings.TrimPrefix(part.content[start:], "export "), "env "))
 		switch {
-		case len(fields) == 0:
 		case fields[0] == "export":
 			exported = append(exported, slices.DeleteFunc(words, func(word string) bool { return !envWord().MatchString(word) })...)
-		case installerLine().MatchString(strings.Join(fields, " ")):
-			r.installer = cmp.Or(r.installer, part.line)
-		case err == nil && isLaunchLine(words), err != nil && program >= 0 && isLaunchLine(fields[program:]):
-			d := newDraft("")
-			if words = slices.Concat(exported, words); err == nil {
-				d.Command, d.Args = words[0], words[1:]
-			}
-			r.add(candidate{draft: d, line: part.line, form: bareLine, err: err})
+		case err != nil && isLaunchLine(fields):
+			r.add(candidate{draft: newDraft(""), line: part.line, form: bareLine, err: err})
+		case err == nil && isLaunchLine(words):
+			d, words := newDraft(""), slices.Concat(exported, words)
+			d.Command, d.Args = words[0], words[1:]
+			r.add(candidate{draft: d, line: part.line, form: bareLine})
 		}
 	}
 }

@@ -4,6 +4,7 @@
 package snippet
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -33,10 +34,13 @@ type Server struct {
 // MaxSize is the most bytes that Read takes.
 const MaxSize = 1 << 20
 
-// Limits on the servers in a text, and on the lines and values that are examined for one.
-const maxCandidates, maxWork = 200, 5000
+// Limits on a text's lines and servers, and on the work of finding those: an
+// object counts as one, and so does each KiB that the shell parser is given.
+const maxLines, maxCandidates, maxWork = 20000, 200, 2000
 
-var errNoServer = errors.New("no server was found in it; paste the block with its command or URL, or use add NAME -- COMMAND")
+var errInstaller = refuse("this line installs or sets up something, and is no server", "paste the README's JSON entry or its claude mcp add line")
+
+var errNoServer = refuse("no server was found in it", "paste the block with its command or URL, or use add NAME -- COMMAND")
 
 // form is how a server is written. An earlier one is more likely to work in Claude Code.
 type form int
@@ -71,11 +75,11 @@ type reader struct {
 func (r *reader) isFull() bool { return len(r.candidates) > maxCandidates || r.work > maxWork }
 
 func (r *reader) add(c candidate) {
-	c.draft, c.block = cmp.Or(c.draft, newDraft("")), r.block
+	c.block = r.block
 	if secret.IsStandIn("", c.name) || secret.Resembles(c.name) || strings.Contains(c.name, "://") {
 		c.name = ""
 	}
-	name := c.name
+	name := c.plainName(c.name)
 	if c.name = cmp.Or(name, r.name); c.err == nil { // variables are named after it
 		c.server, c.err = c.finish()
 	}
@@ -86,8 +90,8 @@ func (r *reader) add(c candidate) {
 // Read returns the server in a text. Of several it takes the one called name.
 // Every error is a diag.Problem.
 func Read(path string, raw []byte, name string) (Server, error) {
-	if len(raw) > MaxSize {
-		return Server{}, diag.Problemf(path, "is larger than the limit of %d MiB", MaxSize>>20).Advise("paste only the server's block")
+	if len(raw) > MaxSize || bytes.Count(raw, []byte("\n")) > maxLines {
+		return Server{}, diag.Problemf(path, "is past the limit of %d MiB or %d lines", MaxSize>>20, maxLines).Advise("paste only the server's block")
 	}
 	r := reader{name: name}
 	blocks := splitBlocks(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.ToValidUTF8(source.Decode(raw), "\x00")))
@@ -101,37 +105,54 @@ func Read(path string, raw []byte, name string) (Server, error) {
 	if err == nil {
 		return chosen.server, nil
 	}
-	problem, placed := errors.AsType[diag.Problem](err)
-	if !placed {
-		cause, advice, _ := strings.Cut(err.Error(), "; ")
-		problem = diag.Problem{Line: chosen.line, Fault: diag.Fault{Cause: cause, Advice: cmp.Or(advice, "correct that line")}}
-	}
+	problem := problemAt(chosen.line, err)
 	problem.Source = path
 	return Server{}, problem
 }
 
+// problemAt places an error, unless it has its place.
+func problemAt(line int, err error) diag.Problem {
+	if problem, placed := errors.AsType[diag.Problem](err); placed {
+		return problem
+	}
+	if r, refused := errors.AsType[refusal](err); refused {
+		return diag.Problem{Line: line, Fault: r.Fault}
+	}
+	return diag.ProblemAt("", line, 0, "%v", err).Advise("correct that line")
+}
+
+// refusal is a fault as an error, before its place is known.
+type refusal struct{ diag.Fault }
+
+func (r refusal) Error() string { return r.String() }
+
+func refuse(cause, advice string) error { return refusal{diag.Fault{Cause: cause, Advice: advice}} }
+
 // choose picks the server that is meant, in its best form.
 func (r *reader) choose() (candidate, error) {
-	found := slices.DeleteFunc(slices.Clone(r.candidates), func(c candidate) bool { return r.name == "" || !strings.EqualFold(c.name, r.name) })
+	found := slices.DeleteFunc(slices.Clone(r.candidates), func(c candidate) bool {
+		return r.name == "" || !strings.EqualFold(c.name, newDraft("").plainName(r.name))
+	})
+	mayBeBroken := r.name != "" && len(found) == 0
 	if len(found) == 0 && len(r.candidates) > 0 {
 		surest := max(otherHosts, slices.MinFunc(r.candidates, func(a, b candidate) int { return int(a.form - b.form) }).form)
 		found = slices.DeleteFunc(r.candidates, func(c candidate) bool { return c.form > surest })
 	}
 	switch {
 	case r.isFull():
-		return candidate{}, fmt.Errorf("it is past the limit of %d servers or %d lines of code; paste only the server's block", maxCandidates, maxWork)
-	case len(r.broken) > 0 && (len(found) == 0 || found[0].form > otherHosts):
+		return candidate{}, refuse(fmt.Sprintf("it is past the limit of %d servers or %d objects and commands", maxCandidates, maxWork), "paste only the server's block")
+	case len(r.broken) > 0 && (mayBeBroken || len(found) == 0 || found[0].form > otherHosts):
 		return candidate{}, r.broken[0]
 	case len(found) == 0 && r.installer > 0:
-		return candidate{line: r.installer}, errors.New("this line installs or sets up something, and is no server; paste the README's JSON entry or its claude mcp add line")
+		return candidate{line: r.installer}, errInstaller
 	case len(found) == 0:
 		return candidate{}, errNoServer
 	}
 	if names := differentServers(found); len(names) > 1 {
-		if slices.Contains(names, "") {
-			return candidate{}, errors.New("it holds several servers, and not each has a name; paste only the one to add")
+		if names = slices.DeleteFunc(names, func(name string) bool { return name == "" }); len(names) == 0 {
+			return candidate{}, refuse("it holds several servers, and none has a name", "paste only the one to add")
 		}
-		return candidate{}, fmt.Errorf("it holds several servers (%s); name the one to add, as in add NAME --from FILE", text.Some(names, 12))
+		return candidate{}, refuse(fmt.Sprintf("it holds several servers (%s)", text.Some(names, 12)), "name the one to add, as in add NAME --from FILE")
 	}
 	best := slices.MinFunc(found, func(a, b candidate) int { return slices.Compare(a.drawbacks(), b.drawbacks()) })
 	if len(found) > 1 {
@@ -159,19 +180,23 @@ func (c candidate) drawbacks() (weights []int) {
 	return weights
 }
 
+// stemOf returns a name without the words that any server's may have.
+func stemOf(name string) string {
+	return strings.NewReplacer("mcp", "", "server", "").Replace(text.Letters(name))
+}
+
 // differentServers names each server once. Two candidates are one server if their
 // names are alike, or if different blocks give the same package or address.
 func differentServers(found []candidate) (names []string) {
-	generic := strings.NewReplacer("mcp", "", "server", "")
 	stems, targets := make([]string, len(found)), make([]string, len(found))
 	group := make([]int, len(found))
 	for i, c := range found {
 		summary := c.server.Launch.Summary()
-		group[i], stems[i], targets[i] = i, generic.Replace(text.Letters(c.name)), cmp.Or(summary.Package, summary.URLHost)
+		group[i], stems[i], targets[i] = i, stemOf(c.name), cmp.Or(summary.Package, summary.URLHost)
 		for j, other := range found[:i] {
 			sameTarget := targets[i] != "" && targets[i] == targets[j] && targets[i] != "mcp-remote"
-			unnamed := c.name == "" && c.err != nil || other.name == "" && other.err != nil
-			if c.name != "" && c.name == other.name || unnamed || (c.block != other.block || c.name == "") && (sameTarget || stems[i] != "" && stems[i] == stems[j]) {
+			unknown := c.name == "" && c.err != nil || other.name == "" && other.err != nil
+			if c.name != "" && c.name == other.name || unknown && c.form >= looseEntry || (c.block != other.block || c.name == "") && (sameTarget || stems[i] != "" && stems[i] == stems[j]) {
 				group[i] = min(group[i], group[j])
 			}
 		}

@@ -29,13 +29,13 @@ type place struct {
 // translate puts every value into Claude Code's spelling.
 func (d *draft) translate() (err error) {
 	if values := d.values(); len(values) > maxValues || len(strings.Join(values, "")) > maxValueBytes {
-		return fmt.Errorf("the server is past the limit of %d values or %d KiB; shorten it", maxValues, maxValueBytes>>10)
+		return refuse(fmt.Sprintf("the server is past the limit of %d values or %d KiB", maxValues, maxValueBytes>>10), "shorten it")
 	}
 	change := func(value string, at place) string {
 		respelled, fault := d.respell(value, at)
 		filled := d.replaceStandIns(respelled, at)
 		if at.isCode && filled != respelled {
-			fault = fmt.Errorf("%s is a stand-in for the code to run; put the real path, package or version in its place", at.label)
+			fault = refuse(fmt.Sprintf("%s is a stand-in for the code to run", at.label), "put the real path, package or version in its place")
 		}
 		err = cmp.Or(err, fault)
 		return filled
@@ -45,6 +45,9 @@ func (d *draft) translate() (err error) {
 		d.Command = change(d.Command, place{label: "the command", isCode: true})
 	}
 	for i, arg := range d.Args {
+		if arg == "..." && places[i].taker == "" {
+			return refuse("the snippet leaves out arguments, as ...", "write them out, or take the dots away")
+		}
 		d.Args[i] = change(arg, places[i])
 	}
 	for _, key := range slices.Sorted(maps.Keys(d.Env)) {
@@ -115,11 +118,11 @@ func (d *draft) respell(value string, at place) (string, error) {
 		name, _, hasDefault := strings.Cut(inner, ":-")
 		switch id, isInput := strings.CutPrefix(inner, "input:"); {
 		case inner == "":
-			return "", fmt.Errorf("%s is read from a file, which only OpenCode can do; put a variable in its place", at.label)
+			return "", refuse(fmt.Sprintf("%s is read from a file, which only OpenCode can do", at.label), "put a variable in its place")
 		case written == "$"+inner && !isBareVariable(inner, before, after, at):
 		case text.Listed("workspaceFolder workspaceRoot workspacePath", inner):
 			if strings.Trim(lastByte(before), "=, ") != "" || strings.Trim(after[:min(1, len(after))], `/\:, `) != "" {
-				return "", fmt.Errorf("%s has the project's folder in the middle of a value; write that path out", at.label)
+				return "", refuse(fmt.Sprintf("%s has the project's folder in the middle of a value", at.label), "write that path out")
 			}
 			written = "."
 		case inner == "userHome":
@@ -129,7 +132,7 @@ func (d *draft) respell(value string, at place) (string, error) {
 		case isInput:
 			written = d.input(id, at, written == value)
 		case editorsOwn().MatchString(inner):
-			return "", fmt.Errorf("%s holds a placeholder that only its own editor or plugin fills in; put the value or a variable in its place", at.label)
+			return "", refuse(fmt.Sprintf("%s holds a placeholder that only its own editor or plugin fills in", at.label), "put the value or a variable in its place")
 		case secret.IsStandIn("", inner):
 			written = "<" + inner + ">"
 		case launch.IsVariableName(name):
@@ -223,6 +226,9 @@ func (d *draft) replaceStandIns(value string, at place) string {
 		if !secret.IsStandIn(taker, found) && !exampleAddress().MatchString(found) {
 			return found
 		}
+		if text.Listed("-e --env", at.taker) && value == taker+"="+found { // a container's variable
+			return d.standIn(found, taker, place{label: at.label, taker: taker, isEnv: true}, true)
+		}
 		return d.standIn(found, taker, at, found == value)
 	}
 	start := len(lead().FindString(value))
@@ -258,8 +264,10 @@ func replacePieces(value string, replace func(start, end int) string) string {
 	var out strings.Builder
 	done := 0
 	try := func(start, end int) bool {
-		changed := replace(start, end)
-		if changed != value[start:end] {
+		if start == end {
+			return false
+		}
+		if changed := replace(start, end); changed != value[start:end] {
 			out.WriteString(value[done:start] + changed)
 			done = end
 		}
@@ -277,12 +285,24 @@ func replacePieces(value string, replace func(start, end int) string) string {
 			try(start+len("://:")+len(user), end-len("@"))
 		case !inURL && try(start, end), secret.NamesSecret(takerIn(value[:start], value[end:], place{})):
 		default:
-			for _, part := range segment().FindAllStringIndex(found, -1) {
-				try(start+part[0], start+part[1])
-			}
+			trySegments(found, inURL, func(from, to int) bool { return try(start+from, start+to) })
 		}
 	}
 	return out.String() + value[done:]
+}
+
+// trySegments tries what lies between slashes, and in a URL also between dots.
+func trySegments(found string, inURL bool, try func(start, end int) bool) {
+	for _, span := range segment().FindAllStringIndex(found, -1) {
+		start, whole := span[0], found[span[0]:span[1]]
+		if whole == "..." && !inURL || try(start, span[1]) || !inURL { // ./... is a path
+			continue
+		}
+		for label := range strings.SplitSeq(whole, ".") {
+			try(start, start+len(label))
+			start += len(label) + 1
+		}
+	}
 }
 
 // standIn declares the variable for a stand-in, and returns its placeholder.
