@@ -48,7 +48,7 @@ func IsStandIn(name, value string) bool {
 	case !p.phrase.MatchString(value) || strings.ContainsAny(value, "/:,|") || Resembles(value):
 		return false
 	}
-	return asksForValue(value, isSecret) || isSecret && onlyNamesSecret(value)
+	return asksForValue(value, isSecret) || isSecret && (onlyNamesSecret(value) || value == name && strings.Contains(name, "_"))
 }
 
 // isEnclosed spots <host> and {{host}}. Other brackets have uses of their own, so
@@ -116,8 +116,9 @@ func onlyNamesSecret(value string) bool {
 	if len(words) == 0 || !text.Listed("key apikey token password pat", words[len(words)-1]) && !strings.HasSuffix(value, "SECRET") {
 		return false
 	}
+	isVariable := value == strings.ToUpper(value) && (strings.HasSuffix(value, "_KEY") || strings.HasSuffix(value, "_TOKEN"))
 	others := slices.DeleteFunc(words[:len(words)-1], func(word string) bool { return text.Listed(fillers+" my", word) })
-	return text.ConsistsOf(value, "-_ ") && !strings.ContainsAny(value[len(value)-1:], digits) && (len(others) == 0 || value == strings.ToUpper(value))
+	return text.ConsistsOf(value, "-_ ") && !strings.ContainsAny(value[len(value)-1:], digits) && (len(others) == 0 || isVariable)
 }
 
 func hasOneOf(list string, words []string) bool {

@@ -18,7 +18,7 @@ var formsTOML string
 
 // knowledge is forms.toml, whose comments explain it.
 type knowledge struct {
-	Launchers               list
+	Adders, Launchers       list
 	CodeFlags               list `toml:"code_flags"`
 	Installer, Setup        expression
 	Keys, OAuth, Transports spellings

@@ -130,7 +130,7 @@ func TestAStandInBecomesAVariable(t *testing.T) {
 func TestARealValueIsNeverChanged(t *testing.T) {
 	for _, value := range []string{
 		"", "xxxHunter2", "maxxx", "yourStrong(!)Password", "YourPassword123", "your-dog-is-loud", "put-it-here", "<Xk9$2m>", "a<b>c", "[abc1", "{x7Qp}", "hunter2...",
-		"pa$word", "pa$WORD", "$ECRET", "$2b$10$abc", "p@xxx:9", "a,xxx,b", "key=xxx", "not-needed", "dummy", "my-secret-pw", "~", "a${b-c}d", "abc/path/to9", "密码123",
+		"pa$word", "pa$WORD", "$ECRET", "$2b$10$abc", "p@xxx:9", "a,xxx,b", "key=xxx", "not-needed", "dummy", "my-secret-pw", "TOP_SECRET", "~", "a${b-c}d", "abc/path/to9", "密码123",
 	} {
 		_, s, err := parseLine(t, "n", "-e", "DB_PASSWORD="+value, "x")
 		expect(t, value, s, err, "n: stdio x -e DB_PASSWORD="+value)

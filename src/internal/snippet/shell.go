@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/alecthomas/kong"
 	"mvdan.cc/sh/v3/syntax"
@@ -146,9 +148,11 @@ func substitute(part syntax.WordPart) (string, error) {
 }
 
 // addLine finds a host's add command, after any prompt, and with any assignments before it.
-var addLine = pattern(`(?m)(?:^[ \t]*(?:[$%>❯] +|PS[^>\n]*> *)?|&& *|; +)((?:\w+=(?:"[^"\n]*"|'[^'\n]*'|<[^<>\n]*>|\S)*(?:[ \t]|\\\n)+)*` +
-	`(?:echo[ \t]+'[^']*'[\s\\]*\|[\s\\]*)?` +
-	`(?:(?:claude|codex|gemini|copilot|qwen|amp|droid)[ \t]+mcp[ \t]+add(?:-json)?|(?:code|code-insiders|cursor)[ \t]+--add-mcp))(?:\s|$)`)
+var addLine = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)(?:^[ \t]*(?:[$%>❯] +|PS[^>\n]*> *)?|&& *|; +)((?:\w+=(?:"[^"\n]*"|'[^'\n]*'|<[^<>\n]*>|\S)*(?:[ \t]|\\\n)+)*` +
+		`(?:echo[ \t]+'[^']*'[\s\\]*\|[\s\\]*)?` +
+		`(?:(?:` + strings.Join(forms().Adders, "|") + `)[ \t]+mcp[ \t]+add(?:-json)?|(?:code|code-insiders|cursor)[ \t]+--add-mcp))(?:\s|$)`)
+})
 
 // readAddLine reads the add command that a block starts with.
 func (r *reader) readAddLine(b block) {
@@ -165,13 +169,13 @@ func (r *reader) readAddLine(b block) {
 		d.Env[key] = value
 	}
 	c := candidate{draft: d, line: b.line, form: otherHosts}
-	if program == "claude" {
+	if program == forms().Adders[0] {
 		c.form = claudeLine
 	}
 	switch {
 	case words[start+1] == "--add-mcp":
 		c.err = d.readJSONWord(words[start+2])
-	case program == "claude":
+	case c.form == claudeLine:
 		c.err = d.readAddWords(args, words[start+2] == "add-json")
 	default:
 		args, c.err = d.takeHostFlags(args)
@@ -292,6 +296,6 @@ func isLaunchLine(words []string) bool {
 	if text.Listed("docker podman", program) {
 		return slices.Contains(words, "run")
 	}
-	return forms().Launchers.has(program) && rest != "" || text.ConsistsOf(words[0], "/._~-") && !text.Listed("cd claude codex gemini copilot", program) &&
+	return forms().Launchers.has(program) && rest != "" || text.ConsistsOf(words[0], "/._~-") && program != "cd" && !forms().Adders.has(program) &&
 		(strings.Contains(program, "mcp") && (words[0] != "MCP") || len(words) > 1 && text.Listed("mcp stdio --stdio --mcp", words[1]))
 }
