@@ -17,11 +17,6 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
-
-	"capscout/src/internal/launch"
-	"capscout/src/internal/lookup"
-	"capscout/src/internal/machine"
-	"capscout/src/internal/store"
 )
 
 func (w *World) serve(handler http.HandlerFunc) *httptest.Server {
@@ -47,23 +42,13 @@ func worldWithOSV(t *testing.T) *World {
 	return w
 }
 
-func (w *World) onlineService() lookup.Service {
-	m, err := machine.At(w.Dir)
-	check(w.t, err)
-	m.Home, m.Environ = w.Home, nil
-	for name, value := range w.Env {
-		m.Environ = append(m.Environ, name+"="+value)
-	}
-	return lookup.Service{Machine: m, Data: store.Folder(w.Data), Online: true, Deadline: patience}
-}
-
-// pin returns what Pin makes of npx's one argument, with the facts and concerns.
+// pin adds a server that npx runs from spec, and returns its arguments and the preview.
 func (w *World) pin(spec string) string {
-	pinned, releases, err := w.onlineService().Pin(launch.New(launch.Definition{Transport: launch.Stdio, Command: "npx", Args: []string{spec}}), true)
-	if err != nil {
-		return err.Error()
-	}
-	return fmt.Sprint(pinned.Unseal().Args, releases[0].Facts(), releases[0].Concerns())
+	preview := w.Capscout("add", "pinned", "-s", "user", "--online", "--dry-run", "--", "npx", spec)
+	approve(w, "add", "pinned", "-s", "user", "--", "npx", spec)
+	written := gjson.Get(w.Read("~/.claude.json"), "mcpServers.pinned.args.0").Str
+	approve(w, "undo")
+	return "[" + written + "]\n" + preview
 }
 
 // doctorOnline returns a line for each finding about entries that each run one of specs.
@@ -175,7 +160,7 @@ func TestRealGitIsAskedOverHTTPSWithNoLogin(t *testing.T) {
 
 func TestTheRealMCPRegistryIsSearchedAndRead(t *testing.T) {
 	t.Parallel()
-	w := NewWorld(t)
+	w := worldWithOSV(t)
 	var seed []object
 	listing := func(name, version string) {
 		seed = append(seed, object{
@@ -183,7 +168,7 @@ func TestTheRealMCPRegistryIsSearchedAndRead(t *testing.T) {
 			"packages": []object{{"registryType": "npm", "identifier": "notes", "version": version, "transport": object{"type": "stdio"}}},
 		})
 	}
-	listing("io.github.acme/notes", "1.0.0+a")
+	listing("io.github.acme/notes", "1.0.0")
 	listing("io.github.acme/notes", "1.1.0")
 	for i := range 120 { // more than a page
 		listing(fmt.Sprintf("com.example/more-notes-%d", i), "1.0.0")
@@ -207,11 +192,12 @@ func TestTheRealMCPRegistryIsSearchedAndRead(t *testing.T) {
 
 	Contains(t, "the search", w.Capscout("propose", "notes", "--online"), "A listing is no review", "add io.github.acme/notes --online", "Not shown: 113 more")
 	Contains(t, "an empty search", w.Capscout("propose", "zebra", "--online"), "No name in the MCP registry")
-	for version, want := range map[string]string{"": "1.1.0", "1.0.0+a": "1.0.0+a"} {
-		if got, err := w.onlineService().Listing("io.github.acme/notes", version); err != nil || got.Packages[0].Version != want || got.Status != "active" {
-			t.Errorf("version %q: %+v, %v", version, got, err)
-		}
+	w.Write("~/.npmrc", "registry="+w.serve(servePackument).URL+"\n")
+	for version, want := range map[string]string{"": "notes@1.1.0", "@1.0.0": "notes@1.0.0"} {
+		w.Capscout("add", "io.github.acme/notes"+version, "-s", "project", "--online", "--dry-run")
+		approve(w, "add", "io.github.acme/notes"+version, "-s", "project")
+		Contains(t, ".mcp.json", w.Read(".mcp.json"), want)
+		approve(w, "remove", "notes")
 	}
-	_, err = w.onlineService().Listing("io.github.acme/absent", "")
-	Contains(t, "the error", fmt.Sprint(err), "is not in the MCP registry")
+	Contains(t, "the error", w.Run(Launcher(), "add", "io.github.acme/absent", "--online").Stderr, "is not in the MCP registry")
 }

@@ -91,3 +91,10 @@ func (term *Terminal) Submit(line string) {
 	term.Wait(line)
 	term.Press("Enter")
 }
+
+// Exit ends Claude Code's session, and waits until its process has gone.
+func (term *Terminal) Exit() {
+	term.w.t.Helper()
+	term.Submit("/exit")
+	Eventually(term.w.t, "the session to end", func() bool { return strings.HasPrefix(term.tmux("display-message", "-p", "#{pane_dead}"), "1") })
+}

@@ -7,36 +7,12 @@ import (
 	"maps"
 	"net/http"
 	"net/http/httptest"
-	"runtime"
 	"slices"
 	"testing"
 
-	"capscout/src/internal/host"
 	"capscout/src/internal/host/hosts"
 	"capscout/src/internal/inventory"
-	"capscout/src/internal/machine"
 )
-
-// copyFromClaude puts a server of Claude Code's user scope into the stage's host.
-func (s *stage) copyFromClaude(name string, scope inventory.Scope) {
-	m := machine.Machine{OS: runtime.GOOS, Home: s.Home, Dir: s.Dir, Project: machine.FindProject(s.Dir), Environ: []string{"CAPSCOUT_SYSTEM_ROOT=" + s.Env["CAPSCOUT_SYSTEM_ROOT"]}}
-	servers := hosts.Native().Read(m).Servers
-	locations, err := hosts.Find(s.host).Writer.Locate(m, scope)
-	check(s.t, err)
-	at := locations[slices.IndexFunc(locations, func(at host.Location) bool { return at.ForNew })]
-	writer := hosts.Find(cmp.Or(at.Owner, s.host)).Writer
-	spec, err := writer.Import(servers[slices.IndexFunc(servers, func(server inventory.Server) bool { return server.Name == name })].Launch)
-	check(s.t, err)
-	value, err := writer.Encode(spec.Unseal())
-	check(s.t, err)
-	var document []byte
-	if s.Exists(at.File) {
-		document = []byte(s.Read(at.File))
-	}
-	document, err = at.Syntax.Set(document, value, at.Path(name)...)
-	check(s.t, err)
-	s.Write(at.File, string(document))
-}
 
 func TestEachHostConnectsToServersCopiedFromClaudeCode(t *testing.T) {
 	t.Parallel()
@@ -55,6 +31,9 @@ func TestEachHostConnectsToServersCopiedFromClaudeCode(t *testing.T) {
 				}))
 				t.Cleanup(guarded.Close)
 				s.Env["TEAM_NOTES_KEY"], s.Env["NOTES_TOKEN"], s.Env["COPILOT_ALLOW_ALL"] = key, token, "true"
+				if scope == inventory.Project { // there an argument that is not plain goes behind a variable
+					s.Env["NOTES_ARG_5"] = "a b"
+				}
 				own := object{}
 				if id == "codex" { // its first request waits only for the servers that it requires
 					s.Write("../slow.js", `setTimeout(() => require("./recorder.js"), 5000)`)
@@ -72,7 +51,7 @@ func TestEachHostConnectsToServersCopiedFromClaudeCode(t *testing.T) {
 					"login": object{"type": "http", "url": guarded.URL + "/mcp", "oauth": object{"clientId": "c", "callbackPort": 18765, "scopes": "read write"}},
 				}}))
 				for _, name := range []string{"notes", "hosted", "login"} {
-					s.copyFromClaude(name, scope)
+					approve(s.World, "copy", name, "--host", "claude", "--into", id, "--scope", string(scope))
 				}
 
 				output := s.Run(id, s.session...)
@@ -80,7 +59,7 @@ func TestEachHostConnectsToServersCopiedFromClaudeCode(t *testing.T) {
 					t.Fatalf("the model was offered %q:\n%s%s", offered, output.Stdout, output.Stderr)
 				}
 				got := s.received([]string{"0", "1", "API_KEY", "MODE"})
-				want := map[string]string{"variable API_KEY": key, "variable MODE": "safe", "header X-Var-Key": key, "argument 0": "--dir=.", "argument 1": `a "b" \ 'c'`}
+				want := map[string]string{"variable API_KEY": key, "variable MODE": "safe", "header X-Var-Key": key, "argument 0": "--dir=.", "argument 1": cmp.Or(s.Env["NOTES_ARG_5"], `a "b" \ 'c'`)}
 				if !maps.Equal(got, want) {
 					t.Errorf("the servers got %q", got)
 				}

@@ -11,9 +11,6 @@ import (
 	"capscout/src/internal/source"
 )
 
-// longestSnippet is past package snippet's own limit, so that it is the one to refuse.
-const longestSnippet = 4 << 20
-
 type addCmd struct {
 	snippet.Line
 	From string `effects:"none" help:"Read a README's snippet or line from this file, or from stdin with -." placeholder:"FILE"`
@@ -57,11 +54,11 @@ func (c addCmd) readSnippet(in Input) (from string, given snippet.Server, err er
 	var raw []byte
 	place := "stdin"
 	if from = c.From; from == edit.Stdin {
-		raw, err = io.ReadAll(io.LimitReader(in.Stdin, longestSnippet))
+		raw, err = io.ReadAll(io.LimitReader(in.Stdin, snippet.MaxSize+1))
 	} else {
 		from = in.Machine.Abs(from)
 		place = from
-		raw, err = source.BytesUpTo(from, longestSnippet)
+		raw, err = source.BytesUpTo(from, snippet.MaxSize)
 	}
 	if diag.Absent(err) {
 		return from, given, errors.New("the file after --from does not exist; name one, or give - and the snippet on stdin") // it may be the snippet itself

@@ -1,4 +1,5 @@
-// Package doctor audits configured servers. It works offline and starts nothing.
+// Package doctor audits configured servers. It starts none, and works offline unless
+// its Lookup is online.
 package doctor
 
 import (
@@ -83,7 +84,9 @@ func (a Audit) Run() Report {
 	servers := a.named(inScope)
 	a.Reach = a.reachInHost()
 	a.originals = a.findOriginals(inScope)
-	a.lookUp(servers)
+	if a.online == nil {
+		a.online = lookUp(a.Lookup, servers)
+	}
 	findings := a.aboutNamed(append(a.unreadableConfig(), a.secretsInFiles(inScope)...), servers)
 	for _, server := range servers {
 		findings = append(findings, a.reading(server.Source).check(server)...)

@@ -20,13 +20,18 @@ func RunAll(audits []Audit) Report {
 	var hostIDs []string
 	var found []Finding
 	checked, titles := map[entryKey]bool{}, map[string]string{}
+	var servers []inventory.Server
 	for _, a := range audits {
-		a.versions, titles[a.Host.ID] = versions, a.Host.Title
+		servers = append(servers, a.named(a.inScope())...)
+	}
+	online := lookUp(audits[0].Lookup, servers)
+	for _, a := range audits {
+		a.versions, a.online, titles[a.Host.ID] = versions, online, a.Host.Title
 		all = a.Run()
 		found, hostIDs = append(found, all.Findings...), append(hostIDs, a.Host.ID)
-		for _, server := range a.named(a.inScope()) {
-			checked[keyOf(server)] = true
-		}
+	}
+	for _, server := range servers {
+		checked[keyOf(server)] = true
 	}
 	all.Host, all.Hosts, all.Checked, all.Findings = AllHosts, slices.Compact(hostIDs), len(checked), inventory.OrEmpty(merge(found, titles))
 	sortFindings(all.Findings)

@@ -115,7 +115,7 @@ func (a Audit) missingEnv(server inventory.Server) (hits []hit) {
 	}
 	if names := text.Some(given.Unset, 12); names != "" {
 		hits = append(hits, found("It needs %s, not set here and with no default, so the server would get no real value", names).
-			advise("Export "+names+" before you start "+a.Host.Title+"."))
+			advise("Export "+names+" before you start "+a.Host.Title+a.orSecretSet(server)+"."))
 	}
 	opening := server.Launch.ForeignPlaceholder()
 	if a.Host.App && server.Launch.LeavesBraced() { // as the manuals of most servers write it
@@ -131,6 +131,18 @@ func (a Audit) missingEnv(server inventory.Server) (hits []hit) {
 		hits = append(hits, h)
 	}
 	return hits
+}
+
+// orSecretSet names the other way to give a server its values, where there is one.
+func (a Audit) orSecretSet(server inventory.Server) string {
+	command, reached := a.Reach(a.Caller.Run("secret", "set").On(server.Name), server)
+	if !reached || command.Withheld() {
+		return ""
+	}
+	if _, err := a.Host.Writer.Locate(a.Machine, inventory.Local); err != nil && server.Scope == inventory.Project { // no private copy
+		return ""
+	}
+	return ", or run `" + command.String() + "` in your own terminal"
 }
 
 func (a Audit) findOriginals(servers []inventory.Server) map[string]inventory.Server {

@@ -16,32 +16,39 @@ import (
 // The rules that ask a registry.
 
 // onlineFacts is what the registries said of each entry's packages.
-type onlineFacts map[entryKey][]lookup.Result
+type onlineFacts map[lookedUp][]lookup.Result
 
-type entryKey struct {
+type lookedUp struct {
 	source, name, plugin string
 	scope                inventory.Scope
 	line                 int
 }
 
-func keyOf(s inventory.Server) entryKey { return entryKey{s.Source, s.Name, s.Plugin, s.Scope, s.Line} }
+func lookedUpAs(s inventory.Server) lookedUp {
+	return lookedUp{s.Source, s.Name, s.Plugin, s.Scope, s.Line}
+}
 
 // lookUp asks about every package at once, before the rules run.
-func (a *Audit) lookUp(servers []inventory.Server) {
-	specs := make([]launch.Spec, len(servers))
-	for i, server := range servers {
-		specs[i] = server.Launch
+func lookUp(service lookup.Service, servers []inventory.Server) onlineFacts {
+	var keys []lookedUp
+	var specs []launch.Spec
+	for _, server := range servers {
+		keys, specs = append(keys, lookedUpAs(server)), append(specs, server.Written().Launch)
+		if server.Pair != nil {
+			keys, specs = append(keys, lookedUpAs(server.Pair.Copy)), append(specs, server.Launch)
+		}
 	}
-	a.online = onlineFacts{}
-	for i, results := range a.Lookup.Check(specs) {
-		a.online[keyOf(servers[i])] = results
+	facts := onlineFacts{}
+	for i, results := range service.Check(specs) {
+		facts[keys[i]] = results
 	}
+	return facts
 }
 
 // accusedIn returns the packages with advisories in an entry.
 func (a Audit) accusedIn(server inventory.Server) []catalog.Accused {
 	all := a.Advisories.Against(server.Launch.Packages(a.Machine))
-	for _, result := range a.online[keyOf(server)] {
+	for _, result := range a.online[lookedUpAs(server)] {
 		i := slices.IndexFunc(all, func(accused catalog.Accused) bool { return accused.Package.String() == result.Package.String() })
 		if i < 0 {
 			i, all = len(all), append(all, catalog.Accused{Package: result.Package})
@@ -111,7 +118,7 @@ func (a Audit) safeRelease(pkg pkgref.Package) string {
 }
 
 func (a Audit) unknownPackage(server inventory.Server) (hits []hit) {
-	for _, result := range a.online[keyOf(server)] {
+	for _, result := range a.online[lookedUpAs(server)] {
 		if pkg := result.Package; result.Release.Unpublished && len(a.against(pkg).Malicious) == 0 {
 			h := found("%s is not published %s, so it cannot start, or may start code that someone publishes later", pkg, lookup.Place(pkg.Ecosystem))
 			if h.remedy = a.removal(server); !h.remedy.Command.IsZero() {
@@ -124,7 +131,7 @@ func (a Audit) unknownPackage(server inventory.Server) (hits []hit) {
 }
 
 func (a Audit) notChecked(server inventory.Server) (hits []hit) {
-	for _, result := range a.online[keyOf(server)] {
+	for _, result := range a.online[lookedUpAs(server)] {
 		var causes, advice []string
 		severity := Info // for what no source covers, since nothing can mend that
 		for _, gap := range result.Release.NotChecked {

@@ -73,14 +73,14 @@ func (e Editor) newServer(plan *Plan, request Request) (server newServer, err er
 	for _, note := range server.Notes {
 		plan.warnf("%s", note)
 	}
-	chosen := request.As
-	if request.Given != nil && (request.From == "" || request.Server != server.Name) {
-		chosen = cmp.Or(request.As, request.Server)
+	// A name that only picks one of a snippet's servers is spelled as that may be.
+	if request.From != "" && request.Server != "" && (checkName(request.Server) == nil || text.Letters(request.Server) != text.Letters(server.Name)) {
+		server.Name = request.Server
 	}
-	if server.known.ID == "" || chosen != "" {
-		server.Name, err = nameFor(chosen, server.Name)
+	if server.Name = cmp.Or(request.As, server.Name); server.Name == server.known.ID && server.Name != "" {
+		return server, nil
 	}
-	return server, err
+	return server, checkName(server.Name)
 }
 
 func (e Editor) listedServer(request Request) (newServer, error) {
@@ -101,22 +101,20 @@ func (e Editor) listedServer(request Request) (newServer, error) {
 // longestName leaves room for a tool's name in the 64 characters that models take for both.
 const longestName = 48
 
-// nameFor checks the name that the user chose, or else makes the one that came
-// with the server fit for every host.
-func nameFor(chosen, given string) (string, error) {
-	name := cmp.Or(chosen, given)
+// checkName refuses a name that some host would not start, or that may be a value.
+func checkName(name string) error {
 	fit := strings.Join(strings.FieldsFunc(name, func(r rune) bool { return !text.ConsistsOf(string(r), "_-") }), "-")
 	switch {
 	case secret.Resembles(name), strings.Contains(name, "://"), strings.Contains(name, "="):
-		return "", errors.New("the first word is the server's name, and this one looks like a value; put a short name first, as in add NAME URL")
+		return errors.New("the first word is the server's name, and this one looks like a value; put a short name first, as in add NAME URL")
 	case fit == "":
-		return "", errors.New("the server needs a name, of letters, digits, - and _; put one after add")
+		return errors.New("the server needs a name, of letters, digits, - and _; put one after add")
 	case len(fit) > longestName:
-		return "", fmt.Errorf("the name %s is longer than %d characters; choose a shorter one with --as", text.Quote(name), longestName)
-	case chosen != "" && fit != chosen:
-		return "", fmt.Errorf("a new server's name has only letters, digits, - and _, so that every host starts it; try %s", text.Quote(fit))
+		return fmt.Errorf("the name %s is longer than %d characters; choose a shorter one with --as", text.Quote(name), longestName)
+	case fit != name:
+		return fmt.Errorf("a new server's name has only letters, digits, - and _, so that every host starts it; try %s", text.Quote(fit))
 	}
-	return fit, nil
+	return nil
 }
 
 // fileForNew reads the file that a server goes to: by default a private one.
@@ -146,6 +144,11 @@ func (e Editor) describeUnknownServer(plan *Plan, server newServer) {
 	for _, variable := range server.Variables {
 		if !variable.Required {
 			plan.Variables = append(plan.Variables, variable)
+		}
+	}
+	for _, variable := range plan.Variables { // a placeholder may draw on a secret that was meant for something else
+		if variable.Secret && e.Machine.Setting(variable.Name) != "" {
+			plan.rest([]string{variable.Name}, "")
 		}
 	}
 	plan.Risk, plan.RiskNote = catalog.HighRisk, "Not in the catalog; it runs with your permissions."

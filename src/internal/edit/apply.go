@@ -76,7 +76,7 @@ func (e Editor) write(outcome *Outcome) error {
 		changes = append(changes, companion)
 	}
 	for _, s := range plan.steps {
-		change := store.Change{Path: s.file.File, Old: s.file.raw, New: s.content, Mode: store.Private, Tighten: s.holdsValues}
+		change := store.Change{Path: s.file.File, Old: s.file.raw, New: s.content, Mode: store.Private, Tighten: s.holdsValues, NewFolder: s.newFolder}
 		if s.file.Scope == inventory.Project {
 			change.Mode = store.Shared
 		}

@@ -30,7 +30,8 @@ func (e Editor) planCopy(plan *Plan, request Request) error {
 		return err
 	}
 	if plan.Server = server.Name; request.As != "" {
-		if server.Name, err = nameFor(request.As, ""); err != nil {
+		server.Name = request.As
+		if err := checkName(server.Name); err != nil {
 			return err
 		}
 		plan.warnf("There it is named %s.", server.Name)

@@ -41,10 +41,11 @@ type pastEntry struct {
 	Approvals []consent.Approval `json:"approvals"` // as they were
 	// Member is the entry as it was. Where only parts of values changed and nothing
 	// was lost, Values stands for it, so that its secrets are not stored twice.
-	Member  splice.Raw  `json:"member,omitempty"`
-	Values  []pastValue `json:"values,omitempty"`
-	IsCopy  bool        `json:"private_copy,omitempty"`
-	Reverse reversal    `json:"reverse"`
+	Member    splice.Raw  `json:"member,omitempty"`
+	Values    []pastValue `json:"values,omitempty"`
+	IsCopy    bool        `json:"private_copy,omitempty"`
+	NewFolder bool        `json:"new_folder,omitempty"`
+	Reverse   reversal    `json:"reverse"`
 }
 
 type pastValue struct {
@@ -112,7 +113,7 @@ func (e Editor) historyChanges(plan Plan) ([]store.Change, error) {
 	for _, s := range plan.steps {
 		entry := pastEntry{
 			Name: s.name, Host: s.file.host.ID, Scope: s.file.Scope, File: s.file.File, Keys: s.file.Keys, Before: s.before, After: s.after,
-			Approvals: e.Consents.Approvals(s.file.item(s.name)), IsCopy: s.isCopy, Reverse: newReversal(s.file.raw, s.content),
+			Approvals: e.Consents.Approvals(s.file.item(s.name)), IsCopy: s.isCopy, NewFolder: s.newFolder, Reverse: newReversal(s.file.raw, s.content),
 		}
 		if len(plan.Lost) == 0 {
 			entry.Values = changedValues(s)

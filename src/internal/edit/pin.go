@@ -15,7 +15,7 @@ import (
 func (e Editor) pin(plan *Plan, file configFile, entry launch.Spec, request Request) (pinned launch.Spec, err error) {
 	if request.To != "" {
 		pkg, _ := entry.Package()
-		if entry, _, _, err = entry.Repinned(pkg.Spell(request.To)); err != nil {
+		if entry, err = entry.Repinned(pkg.Spell(request.To)); err != nil {
 			return entry, fmt.Errorf("--to cannot pin it: %w", err)
 		}
 	}

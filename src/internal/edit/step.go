@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"capscout/src/internal/consent"
@@ -22,6 +24,7 @@ type step struct {
 	content       []byte // the whole file afterwards; nil if it is to be absent
 	holdsValues   bool   // so the file becomes private
 	isCopy        bool
+	newFolder     bool               // the file comes or goes with its folder
 	diff          string             // where the plan has several
 	approvals     []consent.Approval // all of the entry's, afterwards
 }
@@ -65,6 +68,8 @@ func (e Editor) put(file configFile, name string, entry launch.Spec, approval co
 		return file.Scope == inventory.Local || a.Fingerprint == approval.Fingerprint && a.ContentHash == approval.ContentHash
 	})
 	s := step{file: file, name: name, before: file.fingerprint(name), after: approval.Fingerprint, content: content, approvals: append(earlier, approval)}
+	_, absent := os.Stat(filepath.Dir(file.File))
+	s.newFolder = absent != nil
 	return s, s.verify(false)
 }
 

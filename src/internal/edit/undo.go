@@ -58,7 +58,7 @@ func (e Editor) reverse(past pastChange, entry pastEntry, record string) (s step
 	if i < 0 {
 		return s, diag.Problemf(entry.File, "the last change was made there, but no host reads it now").Advise("run this with the settings of then, or see %s", record)
 	}
-	s = step{name: entry.Name, before: entry.After, after: entry.Before, approvals: entry.Approvals, isCopy: entry.IsCopy}
+	s = step{name: entry.Name, before: entry.After, after: entry.Before, approvals: entry.Approvals, isCopy: entry.IsCopy, newFolder: entry.NewFolder}
 	if s.file, err = readFile(h, locations[i]); err != nil {
 		return s, fmt.Errorf("%w. Nothing was changed", err)
 	}

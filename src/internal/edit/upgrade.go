@@ -65,7 +65,9 @@ func (e Editor) upgraded(plan *Plan, file configFile, server inventory.Server, t
 	pkg, _ := entry.Package()
 	known, inCatalog := e.Catalog.Pinning(server.Name, entry)
 	if to == "" && (pkg.Ecosystem != pkgref.Image || !inCatalog) {
-		if upgraded, releases, err := e.Lookup.Upgrade(entry, inProject); !errors.Is(err, lookup.ErrOffline) {
+		if upgraded, releases, err := e.Lookup.Upgrade(entry, inProject); errors.Is(err, lookup.ErrMalware) && !inCatalog {
+			return entry, fmt.Errorf("%w; take it out with %s", err, e.Caller.Run("remove").On(server.Name).For(e.Host.ID))
+		} else if !errors.Is(err, lookup.ErrOffline) && (e.Lookup.Online || err == nil) {
 			plan.noteReleases(releases)
 			return upgraded, err
 		}
@@ -73,10 +75,9 @@ func (e Editor) upgraded(plan *Plan, file configFile, server inventory.Server, t
 	pin, _ := known.Pin(pkg)
 	version := cmp.Or(pkg.Spell(to), pin.Version)
 	again := Request{Action: Upgrade, Server: server.Name}.Call(e.Caller).For(e.Host.ID)
-	malicious := catalog.Advisories().For(pkg).Malicious
 	switch order, ordered := pkg.Compare(version); {
-	case version == "" && len(malicious) > 0:
-		return entry, fmt.Errorf("%s; take it out with %s", malicious[0].Accusation(pkg, "malicious"), e.Caller.Run("remove").On(server.Name).For(e.Host.ID))
+	case version == "" && pkg.Ecosystem == pkgref.Image:
+		return entry, fmt.Errorf("an image cannot be looked up; name a tag with %s", again.With("--to", "VERSION"))
 	case version == "":
 		return entry, fmt.Errorf("the catalog has no version of %s; look one up with %s, or name one with %s", cmp.Or(pkg.Name, "its repository"), again.With("--online"), again.With("--to", "VERSION"))
 	case ordered && order > 0 && (to != "" || !pkg.Pinned()):
@@ -84,16 +85,16 @@ func (e Editor) upgraded(plan *Plan, file configFile, server inventory.Server, t
 	case ordered && order >= 0 && pkg.Pinned(), to == "" && pkg.Digest != "" && !ordered:
 		return entry, nil
 	}
-	upgraded, _, _, err := entry.Repinned(version)
+	upgraded, err := entry.Repinned(version)
 	if err != nil {
 		return entry, err
 	}
-	checked, releases, err := e.Lookup.Pin(upgraded, inProject)
-	if errors.Is(err, lookup.ErrOffline) { // another package in the line stays as it is
-		return upgraded, nil
+	if packages, repositories := upgraded.Unpinned(e.Machine, inProject); len(packages)+len(repositories) > 0 {
+		return upgraded, e.checkNotMalware(upgraded) // another package in the line stays as it is
 	}
+	_, releases, err := e.Lookup.Pin(upgraded, inProject)
 	plan.noteReleases(releases)
-	return checked, err
+	return upgraded, err
 }
 
 // noteWhatTheCatalogExpects tells of the variables and arguments with which the

@@ -123,7 +123,12 @@ func TestRepinnedChangesOnlyTheVersion(t *testing.T) {
 		`npx --bogus a@1.0.0`:                                      "",
 		`pwsh -enc bgBwAHgAIABhAA==`:                               "",
 	} {
-		if _, _, got, _ := line(words).Repinned("2.0.0"); got != want {
+		repinned, _ := line(words).Repinned("2.0.0")
+		got := ""
+		if sites, onlyThose := line(words).ChangedSites(repinned); onlyThose && len(sites) == 1 {
+			got = repinned.definition().At(sites[0])
+		}
+		if got != want {
 			t.Errorf("%s became %q, want %q", words, got, want)
 		}
 	}
@@ -151,7 +156,7 @@ func FuzzLaunchLine(f *testing.F) {
 		before, isPackage := spec.Package()
 		before.Compare("1.0.0")
 		before.Highest()
-		if repinned, _, _, err := spec.Repinned("9.8.7"); err == nil && isPackage {
+		if repinned, err := spec.Repinned("9.8.7"); err == nil && isPackage {
 			if after, _ := repinned.Package(); after.ID() != before.ID() || after.Version != "9.8.7" {
 				t.Errorf("%+v was repinned to %+v", before, after)
 			}

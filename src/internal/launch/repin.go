@@ -37,51 +37,48 @@ func (s Spec) Ambiguity(m machine.Machine) string {
 // CanRepin reports whether the main package's version can be rewritten.
 func (s Spec) CanRepin() bool {
 	pkg, _ := s.Package()
-	_, _, _, err := s.Repinned(pkg.Spell("1.0.0"))
+	_, err := s.Repinned(pkg.Spell("1.0.0"))
 	return err == nil
 }
 
 // Repinned returns a copy of the entry that runs version of its main package, or
-// that commit or release tag of its main repository, and the one argument that
-// differs. That argument may hold a secret: it is for writing back to the entry's
-// own file, and for nothing else.
-func (s Spec) Repinned(version string) (repinned Spec, site Site, arg string, err error) {
+// that commit or release tag of its main repository.
+func (s Spec) Repinned(version string) (Spec, error) {
 	line := s.line()
 	for i := range line.Uses {
 		if &line.Uses[i] == line.Main && line.Main.Package.Ecosystem != pkgref.DotnetTool {
 			return s.repin(i, version)
 		}
 	}
-	return Spec{}, Site{}, "", errors.New("it runs no package whose version stands in the entry")
+	return Spec{}, errors.New("it runs no package whose version stands in the entry")
 }
 
 // Pinned is Repinned for any of the entry's Fetches that is Unpinned or Main.
 func (s Spec) Pinned(fetch Fetch, version string) (Spec, error) {
-	pinned, _, _, err := s.repin(fetch.use, version)
-	return pinned, err
+	return s.repin(fetch.use, version)
 }
 
 // repin parses the new line, to see that nothing but the version reads differently.
-func (s Spec) repin(index int, version string) (repinned Spec, site Site, arg string, err error) {
+func (s Spec) repin(index int, version string) (Spec, error) {
 	use := s.line().Uses[index]
 	switch wanted := use.Package.At(version); {
 	case use.Repository != nil:
 		if wanted, _ := pkgref.ParseRepository(pkgref.NPM, "o/r#"+version); !wanted.Pinned || wanted.Ref != version || strings.Contains(version, ":") {
-			return Spec{}, Site{}, "", errors.New("that is not a commit or a release tag, such as v1.2.3")
+			return Spec{}, errors.New("that is not a commit or a release tag, such as v1.2.3")
 		}
 	case !wanted.Pinned() || wanted.Version != version || strings.Contains(version, "$"):
-		return Spec{}, Site{}, "", errors.New("that is not one exact version, such as " + use.Package.Spell("1.2.3"))
+		return Spec{}, errors.New("that is not one exact version, such as " + use.Package.Spell("1.2.3"))
 	}
 	d := *s.definition()
 	if edit, plain := use.Pin(version); plain {
 		d.Args = slices.Clone(d.Args)
 		d.Args[edit.Arg] = d.Args[edit.Arg][:edit.Start] + edit.Text + d.Args[edit.Arg][edit.End:]
-		repinned = New(d)
+		repinned := New(d)
 		if after := repinned.line().Uses; len(after) == len(s.line().Uses) && isAt(after[index], use, version) && slices.Equal(s.otherWords(), repinned.otherWords()) {
-			return repinned, Site{Part: Argument, Index: edit.Arg}, d.Args[edit.Arg], nil
+			return repinned, nil
 		}
 	}
-	return Spec{}, Site{}, "", errors.New("its version is not plainly written in args, so change it by hand")
+	return Spec{}, errors.New("its version is not plainly written in args, so change it by hand")
 }
 
 func isAt(after, before cmdline.Use, version string) bool {

@@ -101,7 +101,7 @@ func (s Service) settle(spec launch.Spec, inProject bool, forMain goal) (launch.
 		questions[i] = s.question(f, wanted)
 		questions[i].preview = true
 		if listed := catalog.Advisories().For(f.Package).Malicious; len(listed) > 0 && (wanted != raise || len(listed[0].Affected) == 0 || listed[0].NoLaterFix) {
-			return spec, nil, malwareError(f.Package.String(), listed[0].ID)
+			return spec, nil, malwareError(listed[0].Accusation(f.Package, "malicious"))
 		}
 	}
 	pinned := spec
@@ -145,7 +145,11 @@ func unresolvable(spec launch.Spec, f launch.Fetch) error {
 func refusal(q question, r Release) error {
 	r.Package, r.Version = q.pkg.Name, cmp.Or(r.Version, q.pkg.Version)
 	if id := malwareID(q.pkg, r); id != "" {
-		return malwareError(r.String(), id)
+		accusation := fmt.Sprintf("%s is malware (%s)", r, id)
+		if listed := catalog.Advisories().For(q.pkg.At(r.Version)).Malicious; len(listed) > 0 && listed[0].ID == id {
+			accusation = listed[0].Accusation(q.pkg.At(r.Version), "malicious")
+		}
+		return malwareError(accusation)
 	}
 	if r.Unpublished {
 		return fmt.Errorf("%s is not published %s; check its spelling, and any login that it needs", q.pkg, Place(q.pkg.Ecosystem))
@@ -164,9 +168,14 @@ func malwareID(pkg pkgref.Package, r Release) string {
 	return ""
 }
 
-func malwareError(name, id string) error {
-	return fmt.Errorf("%s is malware (%s); do not run it, and revoke any credentials that it could reach", name, id)
+// malwareError is an accusation, as firm as its evidence.
+type malwareError string
+
+func (e malwareError) Error() string {
+	return string(e) + "; do not run it, and revoke any credentials that it could reach"
 }
+
+func (malwareError) Is(target error) bool { return target == ErrMalware }
 
 // Result is what was learned of one package or repository that an entry runs.
 type Result struct {

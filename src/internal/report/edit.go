@@ -147,7 +147,7 @@ func (p *Page) secretPlaces(plan edit.Plan) (lines []string) {
 		lines = append(lines, fmt.Sprintf("Secret: %s, in only %s (mode 0600).", list(private), place))
 	}
 	if len(exported) > 0 {
-		lines = append(lines, fmt.Sprintf("Secret: %s, in no file that git sees: it comes from your environment.", list(exported)))
+		lines = append(lines, fmt.Sprintf("Secret: %s, from your environment (it is written in no file).", list(exported)))
 	}
 	return lines
 }

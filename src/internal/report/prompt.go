@@ -18,7 +18,7 @@ import (
 
 // Claude Code's permission dialog shows ten rows of a hook's reason, and hides the
 // rest. In a terminal of 80 columns each row has this many.
-const promptRows, promptColumns = 10, 74
+const promptRows, promptColumns = 10, 72
 
 // ConsentPrompt is a plan for that dialog. It reports whether the rows that are
 // shown hold all that a yes rests on: every file, the scope, what is lost, what

@@ -116,9 +116,9 @@ type commandWords []string
 // The flags of the add command, which a mapper cannot ask kong for.
 const (
 	addSwitches = "--online --dry-run --json --web --client-secret --help -h"
-	addOptions  = "--scope -s --approve -C --host --from --as --to --env -e --header -H --transport -t --client-id --callback-port"
+	addOptions  = "--scope -s --ticket --approve -C --host --from --as --to --env -e --header -H --transport -t --client-id --callback-port"
 	// onlyOurs are those that a server's own command is unlikely to take.
-	onlyOurs = "--online --dry-run --json --scope -s --approve -C"
+	onlyOurs = "--online --dry-run --json --scope -s --approve --ticket -C"
 )
 
 // Decode takes the command's words, and hands the flags among them back to kong.

@@ -14,17 +14,18 @@ import (
 )
 
 const (
+	week  = 7 * 24 * time.Hour
 	month = 30 * 24 * time.Hour
 	year  = 365 * 24 * time.Hour
 	// HistoryLifetime is how long a change can be undone, and a value that it took out is kept.
 	HistoryLifetime = month
 )
 
-// Prune clears away sessions and changes of over a month ago, the inventories of folders
+// Prune clears away look-ups of over a week ago, sessions and changes of over a month ago, the inventories of folders
 // that are gone, and tool lists that nothing has used for a year. Choices and
 // consents stay. What cannot be removed waits for the next time.
 func (f Folder) Prune(now time.Time) {
-	for subfolder, lifetime := range map[string]time.Duration{"sessions": month, "history": HistoryLifetime, "tools": year} {
+	for subfolder, lifetime := range map[string]time.Duration{"sessions": month, "history": HistoryLifetime, "lookups": week, "tools": year} {
 		for _, path := range f.olderThan(subfolder, now.Add(-lifetime)) {
 			_ = os.Remove(path)
 		}

@@ -38,10 +38,11 @@ const draftSuffix = ".capscout-draft"
 
 // Change is new content for a file.
 type Change struct {
-	Path     string
-	Old, New []byte // Old is what was read. Each is nil for a file that is absent
-	Mode     fs.FileMode
-	Tighten  bool // a file that exists becomes Private
+	Path      string
+	Old, New  []byte // Old is what was read. Each is nil for a file that is absent
+	Mode      fs.FileMode
+	NewFolder bool // the file's folder came with it, and goes with it
+	Tighten   bool // a file that exists becomes Private
 }
 
 // Retry runs change until no other program's save comes between its reading and
@@ -91,7 +92,11 @@ func (f Folder) Replace(change Change) error {
 		if !holds(target, change.Old) {
 			return ErrChanged
 		}
-		return writeProblem(change.Path, os.Remove(target))
+		err := os.Remove(target)
+		if change.NewFolder {
+			_ = os.Remove(filepath.Dir(target)) // it stays if anything else is in it
+		}
+		return writeProblem(change.Path, err)
 	}
 
 	// The draft may hold secrets, and git does not ignore it. So a signal waits

@@ -9,7 +9,6 @@ import (
 	"capscout/src/internal/diag"
 	"capscout/src/internal/doctor"
 	"capscout/src/internal/edit"
-	"capscout/src/internal/inventory"
 	"capscout/src/internal/propose"
 	"capscout/src/internal/stack"
 )
@@ -25,12 +24,17 @@ func (w *Workspace) Editor() (edit.Editor, diag.Problems) {
 // Audit gathers what the doctor's rules work from.
 func (w *Workspace) Audit(projectOnly bool) (doctor.Audit, diag.Problems) {
 	editor, problems := w.Editor()
-	loadout := w.Loadout
+	loadout := w.Loadout()
 	if projectOnly { // a private copy is this machine's own
-		loadout = func() inventory.Loadout { return w.Host.Read(w.Machine) }
+		loadout.Servers = slices.Clone(loadout.Servers)
+		for i, server := range loadout.Servers {
+			if server.Pair != nil {
+				loadout.Servers[i] = server.Pair.Shared
+			}
+		}
 	}
 	return doctor.Audit{
-		Machine: w.Machine, Host: w.Host, Caller: w.Caller(), Loadout: loadout(),
+		Machine: w.Machine, Host: w.Host, Caller: w.Caller(), Loadout: loadout,
 		Catalog: editor.Catalog, Advisories: catalog.Advisories(), Consents: editor.Consents, Reach: editor.Reach,
 		ProjectOnly: projectOnly,
 	}, problems

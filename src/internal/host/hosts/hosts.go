@@ -15,6 +15,7 @@ import (
 	"capscout/src/internal/host/gemini"
 	"capscout/src/internal/host/opencode"
 	"capscout/src/internal/host/vscode"
+	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
 )
 
@@ -72,8 +73,14 @@ func Installed(m machine.Machine) []*host.Host {
 
 func isInstalled(m machine.Machine, h *host.Host) bool { return hasRun(m, h) || m.HasTool(h.Program) }
 
+// hasRun looks for the host's folder, or the file beside it that Claude Code keeps its servers in.
 func hasRun(m machine.Machine, h *host.Host) bool {
 	_, err := os.Stat(h.Home(m))
+	if err != nil && h == Native() {
+		if locations, _ := h.Writer.Locate(m, inventory.User); len(locations) > 0 {
+			_, err = os.Stat(locations[0].File)
+		}
+	}
 	return err == nil
 }
 
