@@ -54,13 +54,13 @@ type editor struct {
 
 func (e *editor) set(value any, path ...string) {
 	if e.err == nil {
-		e.document, e.err = splice.Set(e.document, value, path...)
+		e.document, e.err = splice.JSON.Set(e.document, value, path...)
 	}
 }
 
 func (e *editor) remove(path ...string) {
 	if e.err == nil && e.root.Get(path...).Exists() {
-		e.document, e.err = splice.Delete(e.document, path...)
+		e.document, e.err = splice.JSON.Delete(e.document, path...)
 	}
 }
 

@@ -65,7 +65,7 @@ func fingerprints(servers []inventory.Server) map[string]string {
 func (f configFile) spell(name string, entry launch.Spec) (spelled launch.Spec, err error) {
 	for _, h := range []*host.Host{f.reader, f.host} { // the reader may refuse what the owner takes
 		if spelled, err = h.Writer.Import(entry); err != nil {
-			return spelled, fmt.Errorf("%s cannot go into %s: %w", text.Quote(name), h.Title, err)
+			return spelled, fmt.Errorf("%s was not written, as %w", text.Quote(name), err)
 		}
 	}
 	return spelled, nil

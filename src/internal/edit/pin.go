@@ -1,7 +1,6 @@
 package edit
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -9,12 +8,12 @@ import (
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/lookup"
+	"capscout/src/internal/pkgref"
 )
 
 // pin returns a new entry with every package at one version, or refuses it.
 func (e Editor) pin(plan *Plan, file configFile, entry launch.Spec, request Request) (pinned launch.Spec, err error) {
-	if request.To != "" {
-		pkg, _ := entry.Package()
+	if pkg, _ := entry.Package(); request.To != "" {
 		if entry, err = entry.Repinned(pkg.Spell(request.To)); err != nil {
 			return entry, fmt.Errorf("--to cannot pin it: %w", err)
 		}
@@ -30,9 +29,12 @@ func (e Editor) pin(plan *Plan, file configFile, entry launch.Spec, request Requ
 		return entry, fmt.Errorf("the version of %s is left to a variable, so it is not pinned; write the version itself", pkg.Name)
 	}
 	inProject := file.Scope == inventory.Project
-	pinned, releases, err := e.Lookup.Pin(entry, inProject)
+	var releases []lookup.Release
+	if pinned, err = e.withDigest(entry); err == nil {
+		pinned, releases, err = e.Lookup.Pin(pinned, inProject)
+	}
 	if errors.Is(err, lookup.ErrOffline) {
-		return entry, e.unpinned(entry, inProject, request)
+		return entry, e.unpinned(entry, inProject)
 	}
 	plan.noteReleases(releases)
 	if pkg, fetches := pinned.Package(); err == nil && fetches && len(releases) == 0 && (request.Given != nil || request.isListed()) {
@@ -41,19 +43,36 @@ func (e Editor) pin(plan *Plan, file configFile, entry launch.Spec, request Requ
 	return pinned, err
 }
 
+// withDigest pins an image whose tag can move to what that tag is now.
+func (e Editor) withDigest(entry launch.Spec) (launch.Spec, error) {
+	image, _ := entry.Package()
+	if image.Ecosystem != pkgref.Image || image.Pinned() {
+		return entry, nil
+	}
+	digest, err := e.Lookup.Digest(image)
+	if err != nil {
+		return entry, err
+	}
+	return entry.WithDigest(digest)
+}
+
 // unpinned refuses an entry offline, with the two ways on.
-func (e Editor) unpinned(entry launch.Spec, inProject bool, request Request) error {
+func (e Editor) unpinned(entry launch.Spec, inProject bool) error {
 	packages, _ := entry.Unpinned(e.Machine, inProject)
 	what, version := "its git repository names no commit", "COMMIT"
 	if len(packages) > 0 {
-		known, _ := e.Catalog.Pinning(request.Server, entry)
-		pin, _ := known.Pin(packages[0])
-		what, version = packages[0].String()+" names no exact version", cmp.Or(pin.Version, "VERSION")
-		if pin.Version == packages[0].Version {
-			version = "VERSION"
-		}
+		what, version = packages[0].String()+" names no exact version", e.catalogVersion(entry, packages[0])
 	}
 	return fmt.Errorf("%s, and nothing unpinned is written; add --online to look up the one to pin, or give a version, in the line or with --to %s", what, version)
+}
+
+// catalogVersion is the version to suggest for a package: the catalog's, if it has one.
+func (e Editor) catalogVersion(entry launch.Spec, pkg pkgref.Package) string {
+	known, _ := e.Catalog.Pinning("", entry)
+	if pin, _ := known.Pin(pkg); pin.Version != "" && pin.Pinned() {
+		return pin.Version
+	}
+	return "VERSION"
 }
 
 func (p *Plan) noteReleases(releases []lookup.Release) {

@@ -109,7 +109,7 @@ func (v *Variables) CheckHandover(spec launch.Spec) error {
 		switch {
 		case v.always(u, p.Name):
 			return fmt.Errorf("it uses the variable %s, which that host keeps from servers; give the value another name, such as MCP_%[1]s, and use that", name)
-		case v.OwnEnv && isOwn && p.Part <= launch.Argument && !strings.Contains(own, "${"+p.Name):
+		case v.OwnEnv && isOwn && (p.Part == launch.Program || p.Part == launch.Argument) && !strings.Contains(own, "${"+p.Name):
 			return fmt.Errorf("it both reads and sets the variable %s; give one of the two another name", name)
 		}
 	}

@@ -53,6 +53,18 @@ func (s Spec) Repinned(version string) (Spec, error) {
 	return Spec{}, errors.New("it runs no package whose version stands in the entry")
 }
 
+// WithDigest returns a copy of the entry that runs its main image at a digest.
+func (s Spec) WithDigest(digest string) (Spec, error) {
+	if d, main := s.Unseal(), s.line().Main; main != nil && main.Word.Arg >= 0 {
+		arg, end := d.Args[main.Word.Arg], main.Word.End
+		d.Args[main.Word.Arg] = arg[:end] + "@" + digest + arg[end:]
+		if pkg, _ := New(d).Package(); pkg.Digest == digest && pkg.Name == main.Package.Name && strings.HasSuffix(arg[:end], main.Word.Text) {
+			return New(d), nil
+		}
+	}
+	return s, errors.New("its image is not plainly written in args, so give its tag there")
+}
+
 // Pinned is Repinned for any of the entry's Fetches that is Unpinned or Main.
 func (s Spec) Pinned(fetch Fetch, version string) (Spec, error) {
 	return s.repin(fetch.use, version)

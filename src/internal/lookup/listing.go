@@ -50,7 +50,7 @@ func (l Listing) Source() string {
 
 func (v *visit) registry() service {
 	address := cmp.Or(v.outside.Setting("CAPSCOUT_REGISTRY_URL"), usualRegistry)
-	return service{"the MCP registry", strings.TrimRight(address, "/"), "CAPSCOUT_REGISTRY_URL"}
+	return service{name: "the MCP registry", address: strings.TrimRight(address, "/"), variable: "CAPSCOUT_REGISTRY_URL"}
 }
 
 func isListingName(name string) bool {

@@ -52,7 +52,7 @@ func (in *inquiry) advise(r *Release) {
 }
 
 func (in *inquiry) advisories(version string) (found []Advisory, err error) {
-	osv := service{"OSV", strings.TrimRight(cmp.Or(in.outside.Setting("CAPSCOUT_OSV_URL"), usualOSV), "/"), "CAPSCOUT_OSV_URL"}
+	osv := service{name: "OSV", address: strings.TrimRight(cmp.Or(in.outside.Setting("CAPSCOUT_OSV_URL"), usualOSV), "/"), variable: "CAPSCOUT_OSV_URL"}
 	var query osvQuery
 	switch {
 	case in.private:

@@ -17,10 +17,10 @@ const usualIndex = "https://pypi.org/simple"
 func (v *visit) pypi() service {
 	for _, variable := range []string{"UV_DEFAULT_INDEX", "UV_INDEX_URL", "PIP_INDEX_URL"} {
 		if address := v.outside.Setting(variable); address != "" {
-			return service{"PyPI", withoutIndexName(address), variable}
+			return service{name: "PyPI", address: withoutIndexName(address), variable: variable}
 		}
 	}
-	return service{"PyPI", usualIndex, "UV_DEFAULT_INDEX"}
+	return service{name: "PyPI", address: usualIndex, variable: "UV_DEFAULT_INDEX"}
 }
 
 // withoutIndexName returns the address in uv's NAME=ADDRESS, with no final slash.

@@ -31,7 +31,16 @@ const (
 type service struct {
 	name, address string
 	variable      string // that sets the address
+	token         string
 }
+
+// unauthorised is the Gap for a source that wants a login, with its challenge.
+type unauthorised struct {
+	Gap
+	header string
+}
+
+func (u unauthorised) Unwrap() error { return u.Gap }
 
 // gap words a failure. It never quotes an error or an address, which may hold a login.
 func (s service) gap(cause string, args ...any) Gap {
@@ -97,6 +106,9 @@ func (v *visit) askOnce(s service, address, accept string, body []byte) (reply [
 		return nil, 0, Gap{Cause: s.variable + " is not an http or https address", Advice: "correct it"}
 	}
 	request.Header = http.Header{"Accept": {accept}, "Content-Type": {"application/json"}, "User-Agent": {"capscout"}}
+	if s.token != "" {
+		request.Header.Set("Authorization", "Bearer "+s.token)
+	}
 	response, err := http.DefaultClient.Do(request)
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
 		return nil, 0, s.gap("has a certificate that is not trusted")
@@ -110,6 +122,8 @@ func (v *visit) askOnce(s service, address, accept string, body []byte) (reply [
 		return nil, 0, errUnpublished
 	case status == http.StatusTooManyRequests, status >= http.StatusInternalServerError:
 		return nil, max(firstPause, retryAfter(response.Header.Get("Retry-After"))), s.gap("answered with status %d", status)
+	case status == http.StatusUnauthorized, status == http.StatusForbidden:
+		return nil, 0, unauthorised{s.gap("answered with status %d", status), response.Header.Get("WWW-Authenticate")}
 	case status != http.StatusOK:
 		return nil, 0, s.gap("answered with status %d", status)
 	}

@@ -58,14 +58,6 @@ func (s Syntax) Get(document []byte, path ...string) (Raw, error) {
 	return s.open(document).getJSON(path)
 }
 
-// Set is JSON.Set.
-func Set(document []byte, value any, path ...string) ([]byte, error) {
-	return JSON.Set(document, value, path...)
-}
-
-// Delete is JSON.Delete.
-func Delete(document []byte, path ...string) ([]byte, error) { return JSON.Delete(document, path...) }
-
 const byteOrderMark = "\ufeff"
 
 // file is a document's text, apart from its byte-order mark.

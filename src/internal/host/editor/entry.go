@@ -102,7 +102,7 @@ func (e *Editor) Encode(d launch.Definition) (any, error) {
 			value = d.Extra[key]
 		}
 		if err == nil {
-			object, err = splice.Set(object, value, path...)
+			object, err = splice.JSON.Set(object, value, path...)
 		}
 	}
 	return json.RawMessage(object), err

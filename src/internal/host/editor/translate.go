@@ -89,11 +89,11 @@ func translate(extra map[string]string, from, to SignIn, why string) (map[string
 		case strings.Contains(member.Raw(), "${"):
 			return refuse(from.Key + "." + member.Name)
 		case member.Name == from.ClientID && member.IsString():
-			object, err = splice.Set(object, member.Text(), to.ClientID)
+			object, err = splice.JSON.Set(object, member.Text(), to.ClientID)
 		case isScopes && to.ListsScopes:
-			object, err = splice.Set(object, scopes, to.Scopes)
+			object, err = splice.JSON.Set(object, scopes, to.Scopes)
 		case isScopes:
-			object, err = splice.Set(object, strings.Join(scopes, " "), to.Scopes)
+			object, err = splice.JSON.Set(object, strings.Join(scopes, " "), to.Scopes)
 		default:
 			return refuse(from.Key + "." + member.Name)
 		}
