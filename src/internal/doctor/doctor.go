@@ -37,6 +37,7 @@ type Finding struct {
 	Column   int         `json:"column,omitempty"`
 	Message  string      `json:"message"`
 	Fix      diag.Remedy `json:"fix"`
+	Fixable  bool        `json:"fixable"` // by the fix command
 }
 
 // Report is the result of an audit.

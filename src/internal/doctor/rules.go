@@ -58,6 +58,17 @@ type hit struct {
 	cause    string
 	severity Severity
 	remedy   diag.Remedy
+	line     int  // if it is not the entry's own
+	fixable  bool // fix mends it
+}
+
+// hitFor words a flaw as a hit.
+func hitFor[T any](flaw diag.Flaw[T]) hit {
+	h := hit{cause: flaw.Cause, line: flaw.Line, fixable: flaw.Mend != nil}.advise(flaw.Advice)
+	if flaw.Stops {
+		h.severity = Error
+	}
+	return h
 }
 
 func found(cause string, args ...any) hit { return hit{cause: fmt.Sprintf(cause, args...)} }
@@ -106,9 +117,12 @@ func (a Audit) apply(r rule, server inventory.Server) (findings []Finding) {
 		if h.remedy.Advice == "" && h.remedy.Command.IsZero() {
 			h.remedy = r.mend(a, server)
 		}
+		if h.fixable = h.fixable && a.editable(server); h.fixable && h.remedy.Command.IsZero() {
+			h.remedy = diag.Remedy{Advice: h.remedy.Advice + " Or run", Command: a.edit("fix", server).Command}
+		}
 		h.remedy.Command = h.remedy.Command.At(a.Machine.Display(server.Source), server.Line)
 		findings = append(findings, Finding{
-			Rule: r.id, Severity: cmp.Or(h.severity, r.severity), Server: server.Name, Source: server.Source, Line: server.Line,
+			Rule: r.id, Severity: cmp.Or(h.severity, r.severity), Server: server.Name, Source: server.Source, Line: cmp.Or(h.line, server.Line), Fixable: h.fixable,
 			Message: text.Cut(text.Printable(h.cause), text.MessageLimit) + ".", Fix: h.remedy,
 		})
 	}
