@@ -90,7 +90,7 @@ func TestAValueTypedAtTheHiddenPromptReachesTheServerInTheUI(t *testing.T) {
 	approve(w, "add", "demo", "-s", "project", "-e", "DEMO_TOKEN", "--", "npx", "-y", demoPackage)
 	term := w.Terminal(Launcher(), "secret", "set", "demo")
 	Contains(t, "the preview", term.Wait("DEMO_TOKEN (hidden):"), demoPackage)
-	term.Press(secretValue, "Enter")
+	term.tmux("set-buffer", "first-line\n"+secretValue+"\nlast-line\n", ";", "paste-buffer") // as a key file is pasted
 	if screen := term.Wait("Stored the values"); strings.Contains(screen, secretValue) {
 		t.Errorf("the value was echoed:\n%s", screen)
 	}
@@ -103,7 +103,7 @@ func TestAValueTypedAtTheHiddenPromptReachesTheServerInTheUI(t *testing.T) {
 	ui.Press("Escape")
 	ui.Submit("hi")
 	ui.Wait(finished)
-	Contains(t, "the tool's answer", latest(w).LastResult(), secretValue)
+	Contains(t, "the tool's answer", latest(w).LastResult(), `first-line\n`+secretValue+`\nlast-line"`)
 }
 
 // The gate counts the dialog's rows itself. This is the longest line that it lets through.

@@ -87,7 +87,7 @@ func outcome(spec launch.Spec, releases []lookup.Release, err error) string {
 	d := spec.Unseal()
 	rows := []string{strings.Join(append([]string{d.Command}, d.Args...), " ")}
 	for _, r := range releases {
-		facts, _, _ := strings.Cut(r.Facts(), "; checked "+r.Checked.Format(time.DateOnly))
+		facts, _, _ := strings.Cut(r.Facts(), "; looked up "+r.Checked.Format(time.DateOnly))
 		rows = append(append(rows, facts), r.Concerns()...)
 	}
 	return strings.Join(rows, " | ")

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -39,6 +40,8 @@ func (c addCmd) request(in Input) (edit.Request, error) {
 		return request, errors.New("--from gives the whole server, so it takes no command, URL, -e, -H or -t; put those in the snippet, or give a value later with secret set")
 	case c.From != "":
 		request.From, given, err = c.readSnippet(in)
+	case len(c.Words) == 0 && len(c.Env)+len(c.Header) > 0:
+		return request, errors.New("there is nothing to run; give a URL, or a command after --. A catalog server takes no -e or -H: add it, then give its values with secret set")
 	case c.DescribesServer():
 		given, err = c.Server()
 	case c.Name == "":
@@ -46,7 +49,7 @@ func (c addCmd) request(in Input) (edit.Request, error) {
 	default:
 		return request, nil
 	}
-	request.Given = &given
+	request.Given, request.Scope = &given, cmp.Or(request.Scope, given.Scope)
 	return request, err
 }
 

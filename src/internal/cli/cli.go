@@ -52,6 +52,7 @@ type grammar struct {
 	Upgrade upgradeCmd `cmd:"" effects:"edits" group:"add" help:"Pin or upgrade one server, with consent."`
 	Remove  removeCmd  `cmd:"" effects:"edits" group:"add" help:"Remove one server, with consent."`
 	Accept  acceptCmd  `cmd:"" effects:"edits" group:"add" help:"Consent to an entry that you edited by hand."`
+	Fix     fixCmd     `cmd:"" effects:"edits" group:"add" help:"Make every mechanical repair to one server, with consent."`
 	Copy    copyCmd    `cmd:"" effects:"edits" group:"add" help:"Copy one server into other hosts, with consent."`
 	Undo    undoCmd    `cmd:"" effects:"edits" group:"add" help:"Take back the last change made from this project."`
 	Doctor  doctorCmd  `cmd:"" effects:"none" group:"add" help:"Audit the configured servers."`

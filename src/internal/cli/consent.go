@@ -78,6 +78,11 @@ func (a *app) emitOutcome(request edit.Request, outcome edit.Outcome) error {
 			page.Plan(outcome.Plan)
 			page.Variables(outcome.Plan)
 			page.Gap()
+			if _, err := report.ConsentPrompt(a.Machine, outcome.Plan); err != nil && a.Caller().InSession {
+				editor, _ := a.Editor()
+				page.Text(0, fmt.Sprintf("Nothing was written, and it cannot be approved here, as %v. The user can run this in a terminal of their own: %s", err, editor.InTerminal(request)))
+				return
+			}
 			page.Text(0, "Nothing was written. To make this change:")
 			page.Verbatim(2, report.Strong, a.approveCommand(request, outcome.Plan))
 		}
@@ -103,6 +108,10 @@ func (a *app) obtainConsent(editor edit.Editor, request edit.Request, plan edit.
 		return refusal("nothing was written, because this change needs consent. To give it: " + a.approveCommand(request, plan))
 	case flags.Approve != plan.Digest:
 		return refusal("nothing was written, because that digest is not this change's. " + Review(request, a.Caller()))
+	case inSession && flags.Ticket == "" && len(a.Machine.LookPaths("capscout")) > 1:
+		copies := a.Machine.LookPaths("capscout")
+		return refusal(fmt.Sprintf("nothing was written, because %s comes before the plugin's launcher on PATH, and the consent prompt comes only for that. Call %s by its path instead, or remove the other",
+			text.Escaped(copies[0]), text.Escaped(copies[len(copies)-1])))
 	case inSession && !consent.Redeem(a.Data, running.SessionID(a.Machine), plan.Digest, flags.Ticket, a.Machine.Now()):
 		return refusal("nothing was written, because the user has not said yes to this entry in " + running.Title + "'s prompt. That prompt comes only for one plain call of the plugin's launcher, with hooks on. " +
 			"If the user said no, stop here. Otherwise they can run this in a terminal of their own: " + editor.InTerminal(request))
@@ -144,6 +153,7 @@ func previewUnlessApproved(page *report.Page, plan edit.Plan, flags editFlags) {
 func (a *app) askAtTerminal(keyboard io.Reader, plan edit.Plan) error {
 	err := a.show(a.stderr, func(page *report.Page) {
 		page.Plan(plan)
+		page.HiddenCode(plan)
 		page.Gap()
 	})
 	if err != nil {

@@ -85,6 +85,22 @@ func (c acceptCmd) request(Input) (edit.Request, error) {
 
 func (c acceptCmd) Run(a *app) error { return a.edit(c, onlineFlag{}) }
 
+type fixCmd struct {
+	Server string `arg:"" help:"The entry's name."`
+	onlineFlag
+	editFlags
+}
+
+func (fixCmd) Help() string {
+	return "It mends what doctor marks as fixable. With --online it also pins a package that the catalog lacks.\n\n" + example("fix notes", "fix notes --host codex --dry-run")
+}
+
+func (c fixCmd) request(Input) (edit.Request, error) {
+	return c.on(edit.Request{Action: edit.Fix, Server: c.Server}), nil
+}
+
+func (c fixCmd) Run(a *app) error { return a.edit(c, c.onlineFlag) }
+
 type copyCmd struct {
 	Server string   `arg:"" help:"The entry's name."`
 	Into   []string `effects:"none" enum:"${hosts}" help:"Copy it into these hosts (${enum})." placeholder:"HOST" required:""`

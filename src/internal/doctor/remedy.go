@@ -32,7 +32,7 @@ func (a Audit) upgradable(server inventory.Server, pkg pkgref.Package) bool {
 }
 
 func (a Audit) acceptance(server inventory.Server) diag.Remedy {
-	return diag.Remedy{Advice: "Undo the change, or read it and then run", Command: a.edit("accept", server).Command}
+	return diag.Remedy{Advice: "Restore the entry in its file, or read the change and then run", Command: a.edit("accept", server).Command}
 }
 
 func (a Audit) removal(server inventory.Server) diag.Remedy {

@@ -33,7 +33,12 @@ func (e Editor) planAccept(plan *Plan, file configFile, server inventory.Server)
 	// A copy that is accepted by itself becomes an entry of its own.
 	s, err := e.put(file, server.Name, server.Launch, e.renewedApproval(server, server.Launch))
 	plan.steps = append(plan.steps, s)
-	return cmp.Or(err, e.renewCopy(plan, file, server.Name, server.Launch))
+	err = cmp.Or(err, e.renewCopy(plan, file, server.Name, server.Launch))
+	if private, _ := e.copyOf(file, server.Name); private.recorded { // the new entry may need what the copy lacks
+		plan.Variables, _ = e.wantedValues(file, server.Name, server.Launch, private.values, "")
+		e.offerSecretSet(plan, file, server.Name, private)
+	}
+	return err
 }
 
 // noteDrift says how an entry has changed since the user consented to it, or has

@@ -15,6 +15,7 @@ import (
 	"capscout/src/internal/machine"
 	"capscout/src/internal/secret"
 	"capscout/src/internal/snippet"
+	"capscout/src/internal/store"
 	"capscout/src/internal/text"
 )
 
@@ -41,7 +42,7 @@ func (e Editor) planAdd(plan *Plan, request Request) error {
 	}
 	e.about(plan, file)
 	if file.Scope != inventory.Project {
-		server.Launch = server.Launch.Anchored(e.Machine)
+		server.Launch = anchored(plan, e.Machine, server.Launch)
 	}
 	if server.Launch, err = e.pin(plan, file, server.Launch, request); err != nil {
 		return err
@@ -57,10 +58,22 @@ func (e Editor) planAdd(plan *Plan, request Request) error {
 	return e.addEntry(plan, file, server)
 }
 
+// anchored makes an entry's paths absolute, for a file that serves other folders too.
+func anchored(plan *Plan, m machine.Machine, entry launch.Spec) launch.Spec {
+	entry, doubtful := entry.Anchored(m)
+	if len(doubtful) > 0 {
+		plan.warnf("A folder here has the name in %s. If that is meant, write it with ./ so that it is found from anywhere.", text.Some(doubtful, 3))
+	}
+	return entry
+}
+
 func (e Editor) newServer(plan *Plan, request Request) (server newServer, err error) {
 	switch {
 	case request.Given != nil:
 		server.Server = *request.Given
+		if server.Name == e.Host.Program && server.Launch.Runs("mcp add") {
+			return server, fmt.Errorf("capscout add takes the place of %s mcp add; leave those three words out", server.Name)
+		}
 	case request.isListed():
 		server, err = e.listedServer(request)
 	default:
@@ -127,7 +140,13 @@ func (e Editor) fileForNew(h *host.Host, scope inventory.Scope, server newServer
 	if err != nil {
 		return configFile{}, err
 	}
+	owner, theirs := locationsAt(e.Machine, at.Scope, store.Destination(at.File))
+	isLink := at.Owner == "" && owner != nil && owner != h && slices.Equal(theirs[0].Keys, at.Keys)
+	if isLink {
+		at.Owner = owner.ID
+	}
 	file, err := readFile(h, at)
+	file.isLink = isLink
 	if err != nil && server.known.ID != "" && file.host.Dialect == launch.Braced {
 		return file, fmt.Errorf("%w. Nothing was changed. Mend the file and try again, or paste this under %q: %s", err, strings.Join(file.Keys, "."), OneLine(server.Name, server.known.Entry))
 	} else if err != nil {

@@ -8,6 +8,7 @@ import (
 	"capscout/src/internal/consent"
 	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
+	"capscout/src/internal/launch"
 	"capscout/src/internal/source"
 	"capscout/src/internal/store"
 	"capscout/src/internal/text"
@@ -17,7 +18,7 @@ import (
 func (e Editor) AddDigest(server catalog.Server) string {
 	at, _ := e.newEntries(e.Host, inventory.Project) // add says why, if this or the next fails
 	file := unread(e.Host, at)
-	entry, _ := file.spell(server.ID, server.Entry.Spec())
+	entry, _ := file.spellCatalogs(server.ID, server.Entry.Spec())
 	s := step{file: file, name: server.ID, after: entry.Fingerprint(), approvals: []consent.Approval{e.companionApproval(file, server)}}
 	return (&Plan{Action: Add, steps: []step{s}}).digest()
 }
@@ -50,6 +51,19 @@ func (e Editor) find(id string) (catalog.Server, error) {
 			e.Caller.Run("add", "NAME", "--", "COMMAND"))
 	}
 	return server, nil
+}
+
+// spellCatalogs is spell for a catalog entry, which the user did not write and so
+// cannot be asked to change. Where a default cannot be said, it stands as the value.
+func (f configFile) spellCatalogs(name string, entry launch.Spec) (launch.Spec, error) {
+	spelled, err := f.spell(name, entry)
+	if err == nil {
+		return spelled, nil
+	}
+	if spelled, err = f.spell(name, entry.WithDefaults()); err != nil {
+		return spelled, fmt.Errorf("%w. To do so, take its entry from propose --json, and give it to add --from", err)
+	}
+	return spelled, nil
 }
 
 // besideFolder leads from a project's file to a companion, which lies in the folder

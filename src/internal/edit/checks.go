@@ -3,8 +3,10 @@ package edit
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 
 	"capscout/src/internal/catalog"
+	"capscout/src/internal/host/hosts"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/lookup"
@@ -47,4 +49,28 @@ func (e Editor) checkNotMalware(entry launch.Spec) error {
 		return err
 	}
 	return nil
+}
+
+// noteHiddenFile says when creating a file makes a host pass over another.
+func (e Editor) noteHiddenFile(plan *Plan, file configFile) {
+	if file.raw != nil {
+		return
+	}
+	for _, id := range e.readers(file.Scope, file.File) {
+		h := hosts.Find(id)
+		if _, locations := locatedFrom(h, e.Machine, file.Scope, file.File); len(locations) > 0 && locations[0].Hides != "" {
+			plan.lose(fmt.Sprintf("%s's servers in %s, which it reads only where there is no %s; move them there", h.Title, e.Machine.Display(locations[0].Hides), filepath.Base(file.File)))
+		}
+	}
+}
+
+// warnOfUncovered names a plugin's server that the host leaves out only because this
+// entry runs the same line, and that starts once it runs another.
+func (e Editor) warnOfUncovered(plan *Plan, file configFile, server inventory.Server, after launch.Spec) {
+	target := server.Launch.Target(e.Machine)
+	for _, other := range e.configured(file.reader) {
+		if other.Plugin != "" && other.State == inventory.Shadowed && other.Launch.Target(e.Machine) == target && after.Target(e.Machine) != target {
+			plan.alarmf("The plugin's own %s (%s) will start then; switch it off in /mcp if you do not want it.", text.Name(other.Name), other.Summary)
+		}
+	}
 }

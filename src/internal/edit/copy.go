@@ -20,12 +20,15 @@ import (
 
 // planCopy adds a server to other hosts, each in its own spelling.
 func (e Editor) planCopy(plan *Plan, request Request) error {
-	from, original, err := e.locate(Request{Action: Copy, Server: request.Server, Into: request.Into})
+	if err := checkWritten(e.Host); err != nil {
+		return e.orAddFromFile(err, request)
+	}
+	from, original, err := e.locate(Request{Action: Copy, Server: request.Server, Host: request.Host, Into: request.Into})
 	if err != nil {
 		return err
 	}
 	e.about(plan, from)
-	server, err := e.copiedServer(plan, from, original)
+	server, err := e.copiedServer(plan, from, original, request)
 	if err != nil {
 		return err
 	}
@@ -40,12 +43,17 @@ func (e Editor) planCopy(plan *Plan, request Request) error {
 	e.rate(plan, original.Name, original.Launch)
 	plan.HidesCode = server.Launch.HidesCode(e.masked(original, server.Launch))
 	var served []string
-	for _, id := range request.Into {
-		target := hosts.Find(id)
+	plan.Into = request.Into
+	plan.Variables = described(server.Launch.Lacks(e.Machine), server.known.Variables)
+	plan.warnf("Values are masked here, and are copied as they are.")
+	for _, target := range hosts.All() { // a file's owner comes before its other readers
+		if !slices.Contains(request.Into, target.ID) {
+			continue
+		}
 		if err := checkWritten(target); err != nil {
 			return err
 		}
-		added, err := e.copyInto(plan, target, request.Scope, server)
+		added, err := e.copyInto(plan, from, target, request.Scope, server)
 		if err != nil {
 			return err
 		} else if !added {
@@ -60,10 +68,22 @@ func (e Editor) planCopy(plan *Plan, request Request) error {
 	return nil
 }
 
+// orAddFromFile adds to a refusal the call that reads the server as a snippet, which
+// leaves out what is harmless to, and says so.
+func (e Editor) orAddFromFile(refusal error, request Request) error {
+	for _, server := range e.configured(e.Host) {
+		if server.Name == request.Server {
+			add := e.Caller.Run(string(Add)).On(server.Name).With("--from", server.Source, "--host", request.Into[0])
+			return fmt.Errorf("%w. Or try: %s", refusal, add)
+		}
+	}
+	return refusal
+}
+
 // copiedServer returns an entry in Claude Code's spelling, with the values that
 // its private copy holds. Some hosts start a server unasked, so it refuses one
 // that the user has not stood behind.
-func (e Editor) copiedServer(plan *Plan, from configFile, original inventory.Server) (server newServer, err error) {
+func (e Editor) copiedServer(plan *Plan, from configFile, original inventory.Server, request Request) (server newServer, err error) {
 	name := original.Name
 	private, err := e.copyOf(from, name)
 	if err = cmp.Or(err, e.checkAdvisories(plan, original.Launch), e.checkNotMalware(original.Launch), e.checkVouchedFor(from, original)); err != nil {
@@ -80,7 +100,7 @@ func (e Editor) copiedServer(plan *Plan, from configFile, original inventory.Ser
 	}
 	server = newServer{Server: snippet.Server{Name: name, Scope: from.Scope}, isCopied: true, wasShared: from.Scope == inventory.Project}
 	if server.Launch, err = from.host.Writer.Export(entry); err != nil {
-		return server, diag.ProblemAt(from.File, original.Line, 0, "%s cannot be copied: %v", text.Quote(name), err)
+		return server, e.orAddFromFile(diag.ProblemAt(from.File, original.Line, 0, "%s cannot be copied: %v", text.Quote(name), err), request)
 	}
 	_, before, intact := latest.Values(entry)
 	template, after, _ := server.Launch.WithoutValues(latest.Fillings)
@@ -99,17 +119,26 @@ func (e Editor) copiedServer(plan *Plan, from configFile, original inventory.Ser
 }
 
 // copyInto plans the copy for one host, and reports false if that has it already.
-func (e Editor) copyInto(plan *Plan, target *host.Host, scope inventory.Scope, server newServer) (added bool, err error) {
+func (e Editor) copyInto(plan *Plan, from configFile, target *host.Host, scope inventory.Scope, server newServer) (added bool, err error) {
 	file, err := e.fileForNew(target, scope, server)
 	if err != nil {
 		return false, err
 	}
-	if file.Scope != inventory.Project && server.Scope == inventory.Project {
-		server.Launch = server.Launch.Anchored(e.Machine)
-	}
-	if _, isSource := file.server(server.Name); isSource && file.File == plan.File && file.Scope == plan.Scope && server.Name == plan.Server {
-		_, err := file.spell(server.Name, server.Launch)
+	if e.isServed(plan, target, file.Scope, server) {
+		if !target.App { // it may still withhold a variable
+			_, err = file.spell(server.Name, server.Launch)
+		}
 		return false, err
+	}
+	source := e.Machine // a project's relative paths start in the folder of its file
+	switch source.Dir = from.folder(source.Root()); {
+	case from.Scope == inventory.Local && file.Scope == inventory.User && scope == "":
+		plan.warnf("A host with no local scope gets it for every project; --scope project keeps it here.")
+	case from.Scope != inventory.Project:
+	case file.Scope == inventory.Project:
+		server.Launch = server.Launch.Rebased(source, file.folder(source.Root()))
+	default:
+		server.Launch = anchored(plan, source, server.Launch)
 	}
 	one := Plan{Action: Copy}
 	if err := e.addEntry(&one, file, server); err != nil || one.Unneeded != "" {
@@ -126,6 +155,24 @@ func (e Editor) copyInto(plan *Plan, target *host.Host, scope inventory.Scope, s
 	}
 	plan.merge(one)
 	return true, nil
+}
+
+// isServed reports whether a host reads the server in a scope already: from its
+// source, from a file that the plan writes, or from another that has the same entry.
+func (e Editor) isServed(plan *Plan, target *host.Host, scope inventory.Scope, server newServer) bool {
+	locations, _ := target.Writer.Locate(e.Machine, scope) // fileForNew has
+	return slices.ContainsFunc(locations, func(at host.Location) bool {
+		isPlanned := func(s step) bool {
+			return store.Destination(s.file.File) == store.Destination(at.File) && s.file.Scope == scope
+		}
+		if at.File == plan.File && scope == plan.Scope && server.Name == plan.Server || at.Owner != "" && slices.ContainsFunc(plan.steps, isPlanned) {
+			return true
+		}
+		other, _ := readFile(target, at) // one that cannot be read serves nobody
+		existing, found := other.server(server.Name)
+		exported, err := other.host.Writer.Export(existing.Launch)
+		return found && err == nil && exported.Fingerprint() == server.Launch.Fingerprint()
+	})
 }
 
 // merge adds what another plan has to say, each thing once.

@@ -1,6 +1,12 @@
 package edit
 
 import (
+	"encoding/json"
+	"maps"
+	"strconv"
+
+	"github.com/tidwall/gjson"
+
 	"cmp"
 	"fmt"
 	"path/filepath"
@@ -22,6 +28,7 @@ type configFile struct {
 	host.Location
 	host    *host.Host // whose parser and spelling apply
 	reader  *host.Host // the one that the user asked about, which may read another's file
+	isLink  bool       // to the owner's file
 	raw     []byte
 	servers []inventory.Server
 }
@@ -63,10 +70,17 @@ func fingerprints(servers []inventory.Server) map[string]string {
 
 // spell puts an entry that is in Claude Code's spelling into the file's.
 func (f configFile) spell(name string, entry launch.Spec) (spelled launch.Spec, err error) {
-	for _, h := range []*host.Host{f.reader, f.host} { // the reader may refuse what the owner takes
-		if spelled, err = h.Writer.Import(entry); err != nil {
-			return spelled, fmt.Errorf("%s was not written, as %w", text.Quote(name), err)
-		}
+	if f.isLink && len(entry.Named()) > 0 {
+		return entry, diag.Problemf(f.File, "it is a link to %s's file, and the two hosts spell a variable differently", f.host.Title).Advise("give %s a file of its own", f.reader.Title)
+	}
+	if !f.reader.App && f.reader != f.host { // it may withhold what the owner hands over
+		_, err = f.reader.Writer.Import(entry)
+	}
+	if err == nil {
+		spelled, err = f.host.Writer.Import(entry)
+	}
+	if err != nil {
+		return entry, fmt.Errorf("%s was not written: %w", text.Quote(name), err)
 	}
 	return spelled, nil
 }
@@ -86,32 +100,66 @@ func (f configFile) item(name string) inventory.Item {
 }
 
 // with returns the file's bytes with this entry under name. Of one that is there
-// already it changes only the values that differ, where nothing else does.
-func (f configFile) with(name string, entry launch.Spec) (content []byte, err error) {
-	d := entry.Unseal()
-	if old, found := f.server(name); found {
-		sites, onlyThose := old.Launch.ChangedSites(entry)
-		content = f.raw
-		for _, site := range sites {
-			content, _ = f.Syntax.Set(content, d.At(site), f.Path(name, f.host.Writer.Field(site)...)...)
-		}
-		// A host may have a second key for a value, which Field does not lead to.
-		if servers, _ := f.host.Writer.Parse(f.Location, content); onlyThose && fingerprints(servers)[name] == entry.Fingerprint() {
-			return content, nil
-		}
-	}
-	value, err := f.host.Writer.Encode(d)
+// already it changes only the keys and values that differ.
+func (f configFile) with(name string, entry launch.Spec) ([]byte, error) {
+	value, err := f.host.Writer.Encode(entry.Unseal())
 	if err != nil {
 		return nil, err
 	}
+	if old, found := f.server(name); found {
+		was, _ := f.host.Writer.Encode(old.Launch.Unseal()) // with none, every key is set
+		content := f.patch(f.raw, f.Path(name), asJSON(was), asJSON(value))
+		// The file may spell a value under another key than Encode does.
+		if patched, _ := f.reparsed(content).server(name); patched.State != inventory.Invalid && patched.Launch.Fingerprint() == entry.Fingerprint() {
+			return content, nil
+		}
+	}
 	return f.Syntax.Set(f.raw, value, f.Path(name)...)
+}
+
+func asJSON(value any) gjson.Result {
+	document, _ := text.JSON(value, "", "") // what Encode returns always marshals
+	return gjson.ParseBytes(document)
+}
+
+// patch turns the value at path from before into after. The caller checks the result.
+func (f configFile) patch(content []byte, path []string, before, after gjson.Result) []byte {
+	inner := func(key string) []string { return append(slices.Clone(path), key) }
+	switch was, is := before.Array(), after.Array(); {
+	case before.Raw == after.Raw:
+	case before.IsObject() && after.IsObject():
+		old := before.Map()
+		after.ForEach(func(key, value gjson.Result) bool {
+			content = f.patch(content, inner(key.Str), old[key.Str], value)
+			delete(old, key.Str)
+			return true
+		})
+		for _, key := range slices.Sorted(maps.Keys(old)) {
+			content, _ = f.Syntax.Delete(content, inner(key)...)
+		}
+	case before.IsArray() && after.IsArray() && len(was) == len(is):
+		for i := range is {
+			content = f.patch(content, inner(strconv.Itoa(i)), was[i], is[i])
+		}
+	case after.Type == gjson.String:
+		content, _ = f.Syntax.Set(content, after.Str, path...)
+	default:
+		content, _ = f.Syntax.Set(content, json.RawMessage(after.Raw), path...)
+	}
+	return content
+}
+
+// reparsed returns the file as it would be with other bytes. It has no entries if its host would reject it.
+func (f configFile) reparsed(content []byte) configFile {
+	f.raw = content
+	f.servers, _ = f.host.Writer.Parse(f.Location, content)
+	return f
 }
 
 // holdsCredential reports whether any string of an entry in content is one, also
 // under a key that no host reads.
 func (f configFile) holdsCredential(content []byte, name string) bool {
-	servers, _ := f.host.Writer.Parse(f.Location, content)
-	server, _ := configFile{servers: servers}.server(name)
+	server, _ := f.reparsed(content).server(name)
 	return len(server.Launch.InlineSecrets()) > 0 ||
 		slices.ContainsFunc(f.host.Dialect.FileSecrets(f.File, content, f.Keys), func(found launch.FileSecret) bool { return found.Entry == name })
 }

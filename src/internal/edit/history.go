@@ -44,6 +44,7 @@ type pastEntry struct {
 	Member    splice.Raw  `json:"member,omitempty"`
 	Values    []pastValue `json:"values,omitempty"`
 	IsCopy    bool        `json:"private_copy,omitempty"`
+	Reshaped  bool        `json:"reshaped,omitempty"`
 	NewFolder bool        `json:"new_folder,omitempty"`
 	Reverse   reversal    `json:"reverse"`
 }
@@ -113,12 +114,12 @@ func (e Editor) historyChanges(plan Plan) ([]store.Change, error) {
 	for _, s := range plan.steps {
 		entry := pastEntry{
 			Name: s.name, Host: s.file.host.ID, Scope: s.file.Scope, File: s.file.File, Keys: s.file.Keys, Before: s.before, After: s.after,
-			Approvals: e.Consents.Approvals(s.file.item(s.name)), IsCopy: s.isCopy, NewFolder: s.newFolder, Reverse: newReversal(s.file.raw, s.content),
+			Approvals: e.Consents.Approvals(s.file.item(s.name)), IsCopy: s.isCopy, NewFolder: s.newFolder, Reshaped: s.reshapes, Reverse: newReversal(s.file.raw, s.content),
 		}
-		if len(plan.Lost) == 0 {
+		if len(plan.Lost)+len(plan.Fixes) == 0 {
 			entry.Values = changedValues(s)
 		}
-		if s.before != s.after && entry.Values == nil {
+		if s.writes() && entry.Values == nil {
 			entry.Member, _ = s.file.Syntax.Get(s.file.raw, s.file.Path(s.name)...) // the step has spliced these bytes
 		}
 		past.Entries = append(past.Entries, entry)

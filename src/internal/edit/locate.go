@@ -53,6 +53,11 @@ func (e Editor) locate(request Request) (configFile, inventory.Server, error) {
 			return configFile{}, server, fmt.Errorf("%s is in %s, which this call does not reach; %s", text.Quote(server.Name), e.Machine.Display(server.Source), e.elsewhere(request, server))
 		}
 	}
+	for _, h := range hosts.All() {
+		if request.Host == "" && h != e.Host && slices.ContainsFunc(e.configured(h), func(server inventory.Server) bool { return server.Name == request.Server }) {
+			return configFile{}, inventory.Server{}, fmt.Errorf("%s has no server named %s, but %s has; run %s", searched, text.Quote(request.Server), h.Title, request.Call(e.Caller).With("--host", h.ID))
+		}
+	}
 	return configFile{}, inventory.Server{}, fmt.Errorf("%s has no server named %s%s; %s shows the names",
 		searched, text.Quote(request.Server), text.DidYouMean(request.Server, names), e.Caller.Run("list", "--type", "servers").For(e.Host.ID).Or("/capabilities"))
 }
@@ -93,6 +98,8 @@ func (e Editor) elsewhere(request Request, server inventory.Server) diag.Remedy 
 		return diag.Remedy{Advice: "ask your administrator"}
 	case reached:
 		return diag.Remedy{Advice: "run", Command: command}
+	case server.State == inventory.Ignored:
+		return diag.Remedy{Advice: server.Reason.String()}
 	case request.Action == SetSecret:
 		return diag.Remedy{Advice: "capscout does not write that file, so export the variable"}
 	}

@@ -40,7 +40,8 @@ func (e Editor) addEntry(plan *Plan, file configFile, server newServer) error {
 		return nil
 	}
 	if parts := e.partsElsewhere(file, name); len(parts) > 0 {
-		return e.nameTaken(file, parts[0])
+		return diag.ProblemAt(parts[0].Source, parts[0].Line, 0, "it has an entry named %s, and %s would merge the two", text.Quote(name), file.host.Title).
+			Advise("choose another name with --as, or take that one out with %s", Request{Action: Remove, Server: name, Scope: parts[0].Scope}.Call(e.Caller).For(file.reader.ID))
 	}
 	if server.known.ID != "" {
 		err = e.describeCatalogServer(plan, file, server.known)
@@ -59,6 +60,7 @@ func (e Editor) addEntry(plan *Plan, file configFile, server newServer) error {
 		plan.rest(values.Names(), file.File)
 	case needsCopy:
 		err = e.putCopy(plan, file, name, entry, private, values)
+		plan.NextSteps = append(plan.NextSteps, "Tell your team to give it "+text.Some(values.Names(), 6)+", with capscout secret set or by exporting.")
 	default:
 		e.leaveToEnvironment(plan, values)
 	}
@@ -74,7 +76,11 @@ func (e Editor) entryFor(file configFile, server newServer) (entry launch.Spec, 
 	} else if cannotShare != nil {
 		return entry, nil, false, diag.Problemf(file.File, "others can see it, and %v", cannotShare).Advise("give that as a variable or a header, or use a private scope")
 	}
-	entry, err = file.spell(server.Name, entry)
+	if server.known.ID != "" {
+		entry, err = file.spellCatalogs(server.Name, entry)
+	} else {
+		entry, err = file.spell(server.Name, entry)
+	}
 	return entry, values, holdsValues, err
 }
 

@@ -3,6 +3,7 @@ package edit
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"capscout/src/internal/inventory"
@@ -31,7 +32,7 @@ func (e Editor) pin(plan *Plan, file configFile, entry launch.Spec, request Requ
 	inProject := file.Scope == inventory.Project
 	var releases []lookup.Release
 	if pinned, err = e.withDigest(entry); err == nil {
-		pinned, releases, err = e.Lookup.Pin(pinned, inProject)
+		pinned, releases, err = e.Lookup.PinAll(pinned, inProject)
 	}
 	if errors.Is(err, lookup.ErrOffline) {
 		return entry, e.unpinned(entry, inProject)
@@ -58,12 +59,16 @@ func (e Editor) withDigest(entry launch.Spec) (launch.Spec, error) {
 
 // unpinned refuses an entry offline, with the two ways on.
 func (e Editor) unpinned(entry launch.Spec, inProject bool) error {
-	packages, _ := entry.Unpinned(e.Machine, inProject)
-	what, version := "its git repository names no commit", "COMMIT"
-	if len(packages) > 0 {
-		what, version = packages[0].String()+" names no exact version", e.catalogVersion(entry, packages[0])
+	fetches := entry.Fetches(e.Machine, inProject)
+	f := fetches[max(slices.IndexFunc(fetches, func(f launch.Fetch) bool { return f.Unpinned || f.Loose }), 0)]
+	what, way := f.Asked.String()+" names no exact version", " or with --to "+e.catalogVersion(entry, f.Asked)
+	if f.Repository != nil {
+		what, way = "its git repository names no commit", " or with --to COMMIT"
 	}
-	return fmt.Errorf("%s, and nothing unpinned is written; add --online to look up the one to pin, or give a version, in the line or with --to %s", what, version)
+	if pkg, _ := entry.Package(); !f.Main && pkg.ID() != f.Asked.ID() {
+		way = ""
+	}
+	return fmt.Errorf("%s, and nothing unpinned is written; add --online to look up the one to pin, or give a version in the line%s", what, way)
 }
 
 // catalogVersion is the version to suggest for a package: the catalog's, if it has one.

@@ -33,7 +33,8 @@ type Plan struct {
 	Unneeded  string             `json:"unneeded,omitempty"` // why there is nothing to do
 	Entry     any                `json:"entry"`              // as it will be, or was if removed; masked unless it is the catalog's
 	Diff      string             `json:"diff"`
-	Files     []FileChange       `json:"files"` // each entry that is written, in that order
+	Fixes     []string           `json:"fixes,omitempty"` // what each repair does
+	Files     []FileChange       `json:"files"`           // each entry that is written, in that order
 	Companion *catalog.Companion `json:"companion,omitempty"`
 	Risk      catalog.Risk       `json:"risk,omitempty"`
 	RiskNote  string             `json:"risk_note,omitempty"`
@@ -47,6 +48,8 @@ type Plan struct {
 	// For the prompt.
 	Runs      *launch.Definition `json:"-"` // the Entry, unless it is being taken out
 	HidesCode bool               `json:"-"` // the user vouches for code that Runs does not show
+	Code      []string           `json:"-"` // what HidesCode leaves out of a new entry, for the user's own terminal
+	Into      []string           `json:"-"` // the hosts that a copy is for
 	Replaced  string             `json:"-"` // how that differs from what ran before
 	Alarms    []string           `json:"-"` // the Warnings that nobody should consent without
 	// GiveValues is the call that gives the server the Variables that it lacks, if there is one.
@@ -94,16 +97,20 @@ type Editor struct {
 	Catalog  catalog.Servers
 	Consents consent.Record
 	Lookup   lookup.Service
+	// ProbedFlaws returns what the last probe of a server found.
+	ProbedFlaws func(inventory.Server) []diag.Flaw[launch.Spec]
 }
 
 // Plan works out a request, and changes nothing.
 func (e Editor) Plan(request Request) (Plan, error) {
 	plan := Plan{Action: request.Action, Server: request.Server, Host: e.Host.ID}
 	err := checkWritten(e.Host)
-	if err != nil {
+	if err != nil && request.Action != Copy {
 		return Plan{}, err
 	}
 	switch request.Action {
+	case Fix:
+		err = e.planFix(&plan, request)
 	case Copy:
 		err = e.planCopy(&plan, request)
 	case Add:
@@ -123,8 +130,9 @@ func (e Editor) Plan(request Request) (Plan, error) {
 	}
 	for _, s := range plan.steps {
 		if s.writes() {
+			e.noteHiddenFile(&plan, s.file)
 			plan.Files = append(plan.Files, FileChange{
-				Host: s.file.reader.ID, ReadBy: e.readers(s.file.Scope, s.file.File), File: s.file.File, Target: e.followLinks(&plan, s.file.Location, s.file.File),
+				Host: s.file.reader.ID, ReadBy: union(e.readers(s.file.Scope, s.file.File), e.readers(s.file.Scope, store.Destination(s.file.File))), File: s.file.File, Target: e.followLinks(&plan, s.file.Location, s.file.File),
 				Scope: s.file.Scope, Change: s.change(), PrivateCopy: s.isCopy, Diff: s.diff,
 			})
 		}
@@ -136,7 +144,7 @@ func (e Editor) Plan(request Request) (Plan, error) {
 
 func checkWritten(h *host.Host) error {
 	if h.Writer == nil {
-		return fmt.Errorf("capscout only reads %s's config, as it overwrites outside edits; change it in %s itself, or take a server from its file with add NAME --from FILE", h.Title, h.Title)
+		return fmt.Errorf("capscout only reads %s's config, as it overwrites outside edits; make the change in the app", h.Title)
 	}
 	return nil
 }

@@ -61,7 +61,8 @@ func (e Editor) showNew(plan *Plan, file configFile, server newServer, entry lau
 		runs = e.masked(inventory.Server{Item: inventory.Item{Name: server.Name}}, entry)
 	} else if server.known.ID == "" {
 		runs = entry.MaskedNew()
-		plan.HidesCode = server.Launch.HidesCode(server.Launch.MaskedNew())
+		masked := server.Launch.MaskedNew()
+		plan.HidesCode, plan.Code = server.Launch.HidesCode(masked), server.Launch.HiddenCode(masked)
 	}
 	plan.showChange(file, server.Name, nil, &runs)
 }

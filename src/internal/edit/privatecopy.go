@@ -196,7 +196,7 @@ func (e Editor) checkVouchedFor(file configFile, server inventory.Server) error 
 		return diag.ProblemAt(file.File, server.Line, 0, "%s skips %s:", file.host.Title, text.Quote(server.Name)).With(server.Reason)
 	case drifted:
 		return refuse("has changed since you consented to it")
-	case !accepted && (loaded.Unapproved || loaded.State == inventory.Pending || loaded.State == inventory.Rejected || file.reader.App && file.Scope == inventory.Project):
+	case !accepted && file.Scope == inventory.Project && (loaded.Unapproved || loaded.State == inventory.Pending || loaded.State == inventory.Rejected || file.reader.App):
 		return refuse("is not known to be approved in " + file.reader.Title + ", and you have not accepted it")
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"capscout/src/internal/consent"
 	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
+	"capscout/src/internal/launch"
 	"capscout/src/internal/store"
 	"capscout/src/internal/text"
 )
@@ -31,6 +32,7 @@ func (e Editor) planRemove(plan *Plan, file configFile, server inventory.Server)
 		path, _ := consent.CompanionState(file.File, latest.Companion)
 		plan.NextSteps = append(plan.NextSteps, "Delete "+e.Machine.Display(path)+" if nothing else uses it.")
 	}
+	e.warnOfUncovered(plan, file, server, launch.Spec{})
 	s, err := take(file, server.Name)
 	_, s.isCopy = e.originalOf(server)
 	if plan.steps = append(plan.steps, s); err != nil || !private.recorded {

@@ -25,6 +25,7 @@ const (
 	Upgrade   Action = "upgrade"
 	Remove    Action = "remove"
 	Accept    Action = "accept"
+	Fix       Action = "fix"
 	Copy      Action = "copy"
 	Undo      Action = "undo"
 	SetSecret Action = "secret set"

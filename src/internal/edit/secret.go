@@ -49,7 +49,7 @@ func (e Editor) planSecret(plan *Plan, file configFile, server inventory.Server,
 		if values[variable.Name] != "" {
 			plan.lose("the old value of " + variable.Name)
 		}
-		wanted, values[variable.Name] = append(wanted, variable.Name), cmp.Or(request.Values[variable.Name], secret.Mask)
+		wanted, values[variable.Name] = append(wanted, variable.Name), cmp.Or(template.Fitted(variable.Name, request.Values[variable.Name]), secret.Mask)
 	}
 	if !e.canHoldValues(file.Location) && !e.canCopy(file, private) {
 		return e.noPrivatePlace(file, private, wanted)

@@ -23,6 +23,7 @@ type step struct {
 	agreed        string // what the digest covers in place of after, if anything
 	content       []byte // the whole file afterwards; nil if it is to be absent
 	holdsValues   bool   // so the file becomes private
+	reshapes      bool   // it changes the file around the entry, so that only its own bytes can be taken back
 	isCopy        bool
 	newFolder     bool               // the file comes or goes with its folder
 	diff          string             // where the plan has several
@@ -112,7 +113,10 @@ func (e Editor) renewedApproval(server inventory.Server, entry launch.Spec) cons
 
 // replace plans a new form of a server's entry, and keeps its private copy in step.
 func (e Editor) replace(plan *Plan, file configFile, server inventory.Server, entry launch.Spec, approval consent.Approval) error {
-	if original, isCopy := e.originalOf(server); isCopy {
+	if drift, _ := e.Consents.Drift(server); drift.Orphaned {
+		return diag.ProblemAt(file.File, server.Line, 0, "%s is a private copy, but in %s %s", text.Quote(server.Name), e.Machine.Display(drift.File), drift.Stale).
+			Advise("keep it as an entry of its own with %s, or end it with %s", e.onLocal(Accept, server.Name), e.onLocal(Remove, server.Name))
+	} else if original, isCopy := e.originalOf(server); isCopy {
 		return diag.ProblemAt(file.File, server.Line, 0, "%s is the private copy of the entry in %s, and changes only with that", text.Quote(server.Name), e.Machine.Display(original)).
 			Advise("run %s", Request{Action: plan.Action, Server: server.Name}.Call(e.Caller))
 	}
@@ -121,11 +125,11 @@ func (e Editor) replace(plan *Plan, file configFile, server inventory.Server, en
 		return err
 	}
 	plan.steps = append(plan.steps, s)
+	e.warnOfUncovered(plan, file, server, entry)
 	return e.renewCopy(plan, file, server.Name, entry)
 }
 
 // result returns the entry that the step leaves in its file.
 func (s step) result() (inventory.Server, bool) {
-	servers, _ := s.file.host.Writer.Parse(s.file.Location, s.content) // the step is verified
-	return configFile{servers: servers}.server(s.name)
+	return s.file.reparsed(s.content).server(s.name)
 }

@@ -67,10 +67,15 @@ func (e Editor) reverse(past pastChange, entry pastEntry, record string) (s step
 	}
 	content, untouched := entry.Reverse.apply(s.file.raw)
 	switch {
-	case entry.Before == entry.After:
-		s.content = s.file.raw
+	case untouched && entry.Reshaped: // the host may reject it again, as it did before
+		s.content = content
+		return s, nil
 	case untouched:
 		s.content = content
+	case entry.Reshaped:
+		return s, diag.Problemf(entry.File, "it has changed since the last %s, which changed more than one entry's bytes, so that is not taken back", past.Action).Advise("change it by hand")
+	case entry.Before == entry.After && entry.Member == "":
+		s.content = s.file.raw
 	case entry.Before == "":
 		s.content, err = s.file.Syntax.Delete(s.file.raw, s.file.Path(s.name)...)
 	case entry.Values != nil:
@@ -96,7 +101,7 @@ func (e Editor) checkRestored(plan *Plan, i int, record string) error {
 	if current, isThere := s.file.server(s.name); isThere && s.writes() {
 		e.noteLostValues(plan, current, server)
 	}
-	if !comesBack || !s.writes() {
+	if !s.writes() || !comesBack && !s.file.holdsCredential(s.content, s.name) {
 		return nil
 	}
 	if err := cmp.Or(e.checkAdvisories(plan, server.Launch), e.checkNotMalware(server.Launch)); err != nil {
@@ -138,9 +143,7 @@ func (e Editor) restoreWithoutCredentials(plan *Plan, i int, server inventory.Se
 		return refusal
 	}
 	// The placeholders go into the bytes that come back, so that the rest of them stays.
-	back := s.file
-	back.raw = s.content
-	back.servers, _ = back.host.Writer.Parse(back.Location, back.raw)
+	back := s.file.reparsed(s.content)
 	if s.content, err = back.with(s.name, shared); err != nil || back.holdsCredential(s.content, s.name) {
 		return refusal
 	}

@@ -42,7 +42,11 @@ func (c *call) alerts(inv inventory.Inventory) (notice string, malicious []strin
 		notice += "Changed since you consented: MCP server " + text.SomeAs(text.Mention, drifted, 2) + ". "
 	}
 	if notice != "" {
-		notice += "Run " + c.Caller().Run("doctor").Or("/mcp-doctor").String()
+		caller := c.Caller()
+		if !caller.InSession { // it is read by a person, who may run it in a plain terminal
+			caller.Host = ""
+		}
+		notice += "Run " + caller.Run("doctor").For(c.Host.ID).Or("/mcp-doctor").String()
 	}
 	return notice, malicious
 }

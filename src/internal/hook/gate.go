@@ -76,10 +76,9 @@ func (c *call) askConsent(intent cli.Intent, plain plainCall, line string) (repl
 	case plan.Digest != intent.Approve:
 		return reply{}, errors.New("--approve must give this change's digest. " + cli.Review(request, diag.Caller{Program: "capscout", Folder: intent.Dir}))
 	}
-	prompt, fits := report.ConsentPrompt(m, plan)
-	if plan.HidesCode || !fits {
-		cause := map[bool]string{true: "some of the code that it runs may not be shown", false: "all that the user must see does not fit"}[plan.HidesCode]
-		return reply{}, fmt.Errorf("%s in Claude Code's prompt. The user can run this in a terminal of their own: %s", cause, editor.InTerminal(request))
+	prompt, err := report.ConsentPrompt(m, plan)
+	if err != nil {
+		return reply{}, fmt.Errorf("%w. The user can run this in a terminal of their own: %s", err, editor.InTerminal(request))
 	}
 	ticket, err := consent.Issue(editor.Data, c.event.SessionID, plan.Digest, m.Now())
 	if err != nil {

@@ -82,6 +82,9 @@ func flatten(extra map[string]string) map[string]gjson.Result {
 	return flat
 }
 
+// HasEffect reports a further key that may pass, and says more than holds anyway.
+func HasEffect(key, value string) bool { return len(flatten(map[string]string{key: value})) > 0 }
+
 // Import puts an Extra into this host's spelling. It fails on a key that the host lacks.
 func (k Keys) Import(extra map[string]string) (map[string]string, error) {
 	flat := flatten(extra)

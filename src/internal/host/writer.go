@@ -47,6 +47,8 @@ type Location struct {
 	Syntax splice.Syntax
 	ForNew bool   // new entries of this scope go here
 	Lock   string // the folder that the host makes while it writes the file, if any
+	// Hides is a file that the host stops reading once this one exists.
+	Hides string
 	// Owner is the id of another host, if the file is that one's too. Its Writer
 	// spells the entries, once this host's Import has had its say.
 	Owner string

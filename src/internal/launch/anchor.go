@@ -1,8 +1,10 @@
 package launch
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"capscout/src/internal/cmdline"
@@ -13,28 +15,62 @@ import (
 
 // Anchored returns the entry with its relative paths made absolute from m's start
 // folder. A host runs a server wherever the session starts, so only a project's
-// own entry can rely on a relative path.
-func (s Spec) Anchored(m machine.Machine) Spec {
-	d, line := s.Unseal(), s.line()
+// own entry can rely on a relative path. doubtful is as in withPaths.
+func (s Spec) Anchored(m machine.Machine) (anchored Spec, doubtful []string) {
+	return s.withPaths(m, m.Abs)
+}
+
+// Rebased returns the entry with its relative paths starting in dir instead.
+func (s Spec) Rebased(m machine.Machine, dir string) Spec {
+	rebased, _ := s.withPaths(m, func(path string) string {
+		rel, err := filepath.Rel(dir, m.Abs(path))
+		if err != nil || dir == m.Dir || filepath.IsAbs(path) {
+			return path
+		}
+		if rel = filepath.ToSlash(rel); !strings.HasPrefix(rel+"/", "../") && rel != "." {
+			return "./" + rel
+		}
+		return rel
+	})
+	return rebased
+}
+
+// withPaths passes each relative path through change. It names the places of the
+// bare words that may as well be a folder here as a subcommand, and leaves those.
+func (s Spec) withPaths(m machine.Machine, change func(string) string) (_ Spec, doubtful []string) {
+	d := s.Unseal()
+	path := func(site Site, taker, value string) string {
+		first, _, hasSlash := strings.Cut(filepath.ToSlash(value), "/")
+		_, absent := os.Lstat(m.Abs(value))
+		namesPath := slices.ContainsFunc(strings.Fields("dir directory path root folder file project prefix cwd"), func(ending string) bool { return strings.HasSuffix(strings.ToLower(taker), ending) })
+		switch {
+		case first == "", absent != nil && (first != "." && first != ".." || mayNameSecret(taker)):
+			return value
+		case absent == nil && !hasSlash && filepath.Ext(value) == "" && !namesPath:
+			if site.Part == Argument {
+				doubtful = append(doubtful, site.String())
+			}
+			return value
+		}
+		return change(value)
+	}
+	// each applies path to the items of a list, such as PYTHONPATH or a mount.
+	each := func(list, separator string, item func(string) string) string {
+		items := strings.Split(list, separator)
+		for i := range items {
+			items[i] = item(items[i])
+		}
+		return strings.Join(items, separator)
+	}
 	if d.Cwd != "" {
 		if len(d.Dialect.references(d.Cwd)) == 0 {
-			d.Cwd = m.Abs(d.Cwd)
+			d.Cwd = change(d.Cwd)
 		}
-		return New(d) // the other paths start there
+		return New(d), nil // the other paths start there
 	}
-	// Paths in a shell line or a container, or after a change of folder, do not start here.
-	inShell, end, isPackage, inContainer := s.shellArguments(), len(d.Args), map[int]bool{}, false
-	for _, use := range line.Uses {
-		if isPackage[use.Word.Arg] = !use.Package.Suspected; use.Package.Ecosystem == pkgref.Image {
-			end, inContainer = min(end, use.Word.Arg), true
-		}
-	}
-	for _, command := range line.Commands {
-		for _, w := range command.Words {
-			if w.Role == cmdline.FlagValue && text.Listed("--directory --chdir --cwd -C", w.Flag) {
-				end = min(end, w.Arg+1)
-			}
-		}
+	inShell, end, isPackage, inContainer := s.shellArguments(), s.ownArguments(), map[int]bool{}, false
+	for _, use := range s.line().Uses {
+		isPackage[use.Word.Arg], inContainer = !use.Package.Suspected, inContainer || use.Package.Ecosystem == pkgref.Image
 	}
 	for _, site := range d.sites() {
 		value, flag := d.At(site), d.flagAt(site)
@@ -43,26 +79,41 @@ func (s Spec) Anchored(m machine.Machine) Spec {
 		case site.Part == Argument && (site.Index >= end || isPackage[site.Index]), inContainer && text.Listed("-w --workdir --entrypoint", flag):
 		case inContainer && text.Listed("-v --volume", flag):
 			if source, target, found := strings.Cut(value, ":"); found && strings.HasPrefix(source, ".") {
-				d.Put(site, m.Abs(source)+":"+target)
+				d.Put(site, change(source)+":"+target)
 			}
+		case inContainer && flag == "--mount":
+			d.Put(site, each(value, ",", func(field string) string {
+				if key, source, _ := strings.Cut(field, "="); text.Listed("src source", key) && strings.HasPrefix(source, ".") {
+					return key + "=" + change(source)
+				}
+				return field
+			}))
+		case site.Part == Variable && strings.HasSuffix(site.Key, "PATH"):
+			d.Put(site, each(value, string(filepath.ListSeparator), func(item string) string { return path(site, site.Key, item) }))
 		case site.Part == Argument && hasValue && isFlagName(name):
-			d.Put(site, name+"="+absolute(m, joined))
+			d.Put(site, name+"="+path(site, name, joined))
 		default:
-			d.Put(site, absolute(m, value))
+			d.Put(site, path(site, cmp.Or(site.Key, flag), value))
 		}
 	}
-	return New(d)
+	return New(d), doubtful
 }
 
-// absolute leaves alone a value that may be no path: one that neither starts with
-// a dot's folder, nor looks like a path and names something that is there.
-func absolute(m machine.Machine, value string) string {
-	first, _, hasSlash := strings.Cut(filepath.ToSlash(value), "/")
-	if first == "." || first == ".." {
-		return m.Abs(value)
+// ownArguments counts the arguments whose paths start where the host starts the
+// server. Those after an image, or after a change of folder, do not.
+func (s Spec) ownArguments() int {
+	end := len(s.definition().Args)
+	for _, use := range s.line().Uses {
+		if use.Package.Ecosystem == pkgref.Image {
+			end = min(end, use.Word.Arg)
+		}
 	}
-	if _, err := os.Lstat(m.Abs(value)); err == nil && first != "" && (hasSlash || filepath.Ext(value) != "") {
-		return m.Abs(value)
+	for _, command := range s.line().Commands {
+		for _, w := range command.Words {
+			if w.Role == cmdline.FlagValue && text.Listed("--directory --chdir --cwd -C", w.Flag) {
+				end = min(end, w.Arg+1)
+			}
+		}
 	}
-	return value
+	return end
 }

@@ -71,7 +71,7 @@ func (s Spec) codeSites() map[Site]bool {
 	awaitsScript := isInterpreter(d.Command)
 	for i, arg := range d.Args {
 		flag := d.flagBefore(i)
-		note(i, awaitsScript && !subcommands[i] || isScript(arg) && !secret.NamesSecret(flag))
+		note(i, awaitsScript && !subcommands[i] || isScript(arg) && !secret.NamesSecret(flag) || d.mayBeLine(flag, arg))
 		switch {
 		case isInterpreter(arg):
 			awaitsScript = true
@@ -86,6 +86,20 @@ func (s Spec) codeSites() map[Site]bool {
 	return found
 }
 
+// mayBeLine reports an argument that a program with no table may run as a command,
+// as in ssh host 'a | b'.
+func (d *Definition) mayBeLine(flag, arg string) bool {
+	if name, value, joined := strings.Cut(arg, "="); joined && isFlagName(name) {
+		flag, arg = name, value
+	}
+	arg = d.Dialect.replace(arg, func(reference) string { return "/" })
+	key, _, assigns := strings.Cut(arg, "=")
+	isData := isRooted(arg) && !strings.ContainsAny(arg, "|;&") || strings.HasPrefix(arg, "{") || assigns && text.ConsistsOf(key, "_ ") && (strings.Contains(arg, ";") || flag == "-e" || flag == "--env")
+	return strings.ContainsAny(arg, " \t\n|`") && !isData && !secret.NamesSecret(flag) && !text.Listed(headerFlags, flag)
+}
+
+const headerFlags = "-H --header --headers"
+
 // shellArguments finds the arguments that a shell reads as a line.
 func (s Spec) shellArguments() map[Site]bool {
 	found := map[Site]bool{}
@@ -99,17 +113,79 @@ func (s Spec) shellArguments() map[Site]bool {
 	return found
 }
 
-// Scripts returns the plain paths and module names that say what runs. Like a
-// program's path, they may be shown.
+// Scripts returns the plain paths, modules and repositories that say what runs. Like
+// a program's path, they may be shown.
 func (s Spec) Scripts() (plain []string) {
 	d, inShell := s.definition(), s.shellArguments()
 	for site, isCode := range s.codeSites() {
-		value := d.At(site)
-		if isCode && !inShell[site] && !strings.ContainsAny(value, "@=") && !strings.Contains(value, "://") && (site.Part != Program || isFile(value)) && d.Dialect.isPlainArgument(d.flagAt(site), value) {
+		value, flag := d.At(site), d.flagAt(site)
+		if isCode && !inShell[site] && (!strings.Contains(value, "=") || flag == "--mount") && !strings.Contains(value, "://") && (site.Part != Program || isFile(value)) &&
+			d.Dialect.isPlainArgument(flag, value) {
 			plain = append(plain, value)
 		}
 	}
+	for _, use := range s.line().Uses {
+		spec := use.Word.Text
+		if use.Repository != nil && use.Repository.Name != "" && strings.Contains(spec, "://"+strings.Split(use.Repository.Name, "/")[0]) &&
+			text.ConsistsOf(spec, "._-/:#@+=") && !secret.Resembles(secret.WithoutHashes(spec)) {
+			plain = append(plain, spec)
+		}
+	}
 	return plain
+}
+
+// plainCodeWords returns the words of the entry's shell lines that are plainly no
+// secret, and a site that holds a literal word which may be one. A URL is never
+// plain here, since what it serves may be the code.
+func (s Spec) plainCodeWords() (plain []string, doubtful Site) {
+	d, inShell := s.definition(), s.shellArguments()
+	isPlain := func(flag, word string) bool {
+		name, value, assigns := strings.Cut(word, "=")
+		if assigns && isFlagName(name) {
+			return Dollar.isPlainArgument(name, value)
+		} else if assigns && IsVariableName(name) {
+			return !secret.Resembles(name) && (Dollar.isPlaceholder(value) || Dollar.isPlainValue(name, value))
+		}
+		return isFlagName(word) || !strings.HasPrefix(word, "-") && Dollar.isPlainArgument(flag, word)
+	}
+	for _, command := range s.line().Commands {
+		for i, w := range command.Words {
+			site, flag := Site{Part: Argument, Index: w.Arg}, w.Flag
+			if i > 0 && flag == "" {
+				flag = flagOf(command.Words[i-1].Text, w.Text)
+			}
+			switch {
+			case !inShell[site] || !slices.Contains([]cmdline.Role{cmdline.Argument, cmdline.FlagValue, cmdline.Assignment, cmdline.Redirection}, w.Role):
+			case isPlain(flag, w.Text) && !strings.Contains(w.Text, "://") && !text.Listed("curl wget", cmdline.ProgramName(command.Words[0].Text)):
+				plain = append(plain, w.Text)
+			case !isPlain(flag, w.Text) && !strings.ContainsAny(w.Text, "$ "):
+				doubtful = site
+			}
+		}
+	}
+	for i, arg := range d.Args {
+		words := strings.Fields(arg)
+		isWhole := d.mayBeLine(d.flagBefore(i), arg) && !inShell[Site{Part: Argument, Index: i}] && !strings.Contains(arg, "://")
+		for j, word := range words {
+			isWhole = isWhole && isPlain(flagOf(words[max(j-1, 0)], word), word)
+		}
+		if isWhole {
+			plain = append(plain, arg)
+		}
+	}
+	return plain, doubtful
+}
+
+// HiddenCode returns the code that a masked form of the entry leaves out, as far as
+// it holds nothing like a credential. It is only for the user's own terminal.
+func (s Spec) HiddenCode(masked Definition) (code []string) {
+	d, isCode := s.definition(), s.codeSites()
+	for _, site := range d.sites() {
+		if value := d.At(site); isCode[site] && masked.At(site) != value && !d.Dialect.IsCredential(site.Key, value) && !secret.Resembles(secret.WithoutHashes(value)) {
+			code = append(code, site.String()+": "+value)
+		}
+	}
+	return code
 }
 
 // HidesCode reports whether a masked form of the entry leaves out some of what runs.

@@ -110,7 +110,7 @@ func (d *Definition) inWorkspace(path string) string {
 }
 
 // leaving returns the entry without the editor's own placeholders, unless it is
-// bound for an editor. The open folder becomes ".", since every host starts a
+// bound for an editor. The open folder becomes ".", since every agent CLI starts a
 // server in the folder that it works in.
 func (d *Definition) leaving(to Dialect) (_ *Definition, fault error) {
 	if !d.Dialect.isEditors() || to.isEditors() {
@@ -125,7 +125,7 @@ func (d *Definition) leaving(to Dialect) (_ *Definition, fault error) {
 	out := plain.Rewrite(func(value string) string {
 		return Prompting.replace(value, func(r reference) string {
 			before, after, _ := strings.Cut(value, r.written)
-			opensPath := (before == "" || strings.HasSuffix(before, "=")) && (after == "" || after[0] == '/' || strings.HasPrefix(after, "${/}") || strings.HasPrefix(after, "${"+pathSeparator))
+			opensPath := (before == "" || strings.HasSuffix(before, "=")) && (after == "" || after[0] == '/' || after[0] == ':' || strings.HasPrefix(after, "${/}") || strings.HasPrefix(after, "${"+pathSeparator))
 			switch {
 			case !r.own:
 			case r.name == userHome && runtime.GOOS == "windows":
@@ -146,4 +146,34 @@ func (d *Definition) leaving(to Dialect) (_ *Definition, fault error) {
 		})
 	})
 	return &out, fault
+}
+
+// FromOpenFolder has an editor's entry start its relative paths in the open folder,
+// since an editor may start a server anywhere.
+func (s Spec) FromOpenFolder() Spec {
+	d, inShell := s.Unseal(), s.shellArguments()
+	rooted := func(value string) string {
+		flag, path := "", value
+		if name, joined, found := strings.Cut(value, "="); found && isFlagName(name) {
+			flag, path = name+"=", joined
+		}
+		switch {
+		case path == ".", strings.HasPrefix(path, "./"), strings.HasPrefix(path, ".:"):
+			return flag + "${" + workspaceFolder + "}" + path[1:]
+		case strings.HasPrefix(path+"/", "../"):
+			return flag + "${" + workspaceFolder + "}/" + path
+		}
+		return value
+	}
+	if d.Cwd != "" {
+		d.Cwd = rooted(d.Cwd)
+		return New(d)
+	}
+	end := s.ownArguments()
+	for _, site := range d.sites() {
+		if !inShell[site] && (site.Part != Argument || site.Index < end) && site.Part != Header && !mayNameSecret(cmp.Or(site.Key, d.flagAt(site))) {
+			d.Put(site, rooted(d.At(site)))
+		}
+	}
+	return New(d)
 }

@@ -14,6 +14,9 @@ type Fetch struct {
 	Repository *pkgref.Repository // nil for a package
 	Main       bool               // it is the server, and a version can follow its name
 	Unpinned   bool               // as in Spec.Unpinned
+	// Loose is set for a library or a script's runner that is fetched at no one version.
+	// An audit lets that pass, and a new entry does not.
+	Loose bool
 	// Local is set when the code may come from this machine, so that a registry need not have it.
 	Local bool
 	// Folders are those whose settings its runner reads.
@@ -50,6 +53,8 @@ func (s Spec) Fetches(m machine.Machine, inProject bool) (fetches []Fetch) {
 			Folders: upToRoot(m)(s.workingFolder(m, use.Dir)), Settings: settings(use.Registries), use: i,
 		}
 		f.Local = f.Package.Copy != nil || use.RunsOwnCode && !use.Package.Exact()
+		f.Loose = !f.Unpinned && len(line.Downloads) > 0 && (use.Indirect || use.RunsOwnCode) && (f.Package.Copy == nil || !inProject) &&
+			(use.Repository == nil && !use.Package.Pinned() || use.Repository != nil && !use.Repository.Pinned)
 		f.Main = &line.Uses[i] == line.Main && (f.Unpinned || !f.Local)
 		fetches = append(fetches, f)
 	}

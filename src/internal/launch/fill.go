@@ -3,6 +3,7 @@ package launch
 import (
 	"cmp"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 	"unicode"
@@ -48,21 +49,22 @@ func (s Spec) Named() (names []string) {
 // becomes part of a shell line.
 func (s Spec) WithValues(values Values) (Spec, []Filling, error) {
 	d, inShell := s.Unseal(), s.shellArguments()
-	d.unbindHeaders(values)
+	d.unbind(values)
 	pkg, _ := s.Package()
 	var fillings []Filling
 	var fault error
 	leftToChild := map[string]bool{}
 	for _, site := range d.sites() {
 		written, unfilled := d.At(site), 0
-		childFills := inShell[site] || pkg.ID() == "npm:mcp-remote" && d.flagAt(site) == "--header"
+		isBridged := pkg.ID() == "npm:mcp-remote" && d.flagAt(site) == "--header"
 		first, done, grown := len(fillings), 0, 0
 		filled := d.Dialect.ofMarkers().replace(written, func(r reference) string {
 			start := done + strings.Index(written[done:], r.written)
 			done = start + len(r.written)
 			value, given := values[r.name]
+			_, inEnv := s.definition().Env[r.name]
 			switch survives := d.Dialect.unset(r) == r.written; {
-			case given && childFills && survives:
+			case given && survives && (inShell[site] || isBridged && inEnv):
 				leftToChild[r.name] = true
 			case given && inShell[site]:
 				fault = fmt.Errorf("%s would become part of the shell line in %s; write it there as \"$%s\"", r.name, site, r.name)
@@ -97,11 +99,11 @@ func (s Spec) WithValues(values Values) (Spec, []Filling, error) {
 	return New(d), fillings, fault
 }
 
-// unbindHeaders turns the binding of a header whose value is given into a marker.
-func (d *Definition) unbindHeaders(values Values) {
+// unbind drops the binding of each variable whose value is given, and leaves a marker in a header.
+func (d *Definition) unbind(values Values) {
 	d.Bindings = slices.DeleteFunc(slices.Clone(d.Bindings), func(b Binding) bool {
 		_, given := values[b.Variable]
-		if given = given && b.Header != ""; given {
+		if given && b.Header != "" {
 			d.Headers[b.Header] = b.Prefix + d.Dialect.marker(b.Variable)
 		}
 		return given
@@ -140,6 +142,34 @@ func (s Spec) WithoutValues(fillings []Filling) (Spec, Values, bool) {
 	return New(d), values, true
 }
 
+// Fitted returns a value as its placeholder needs it: without a scheme that stands
+// before it already, and escaped where it is only part of a URL.
+func (s Spec) Fitted(variable, value string) string {
+	d, escaped := s.definition(), ""
+	for _, site := range d.sites() {
+		before, after, found := strings.Cut(d.At(site), d.Dialect.marker(variable))
+		_, address, inURL := strings.Cut(before, "://")
+		switch {
+		case !found:
+		case strings.HasSuffix(before, "Bearer "):
+			return strings.TrimPrefix(value, "Bearer ")
+		case inURL && strings.Contains(address, "?"):
+			escaped = " &#+"
+		case inURL && !strings.Contains(address, "/") && strings.Contains(after, "@"):
+			escaped = " @/#?[]"
+		default:
+			return value
+		}
+	}
+	if _, err := url.PathUnescape(value); err != nil && escaped != "" { // otherwise it is escaped already
+		escaped = "%" + escaped
+	}
+	for _, c := range escaped {
+		value = strings.ReplaceAll(value, string(c), fmt.Sprintf("%%%02X", c))
+	}
+	return value
+}
+
 // Lacks names the variables that the server needs and would not get: those that
 // its placeholders name, and those that it passes on to a container by name alone.
 func (s Spec) Lacks(env Environment) []string {
@@ -158,4 +188,12 @@ func (s Spec) Lacks(env Environment) []string {
 func (s Spec) Holds(value string) bool {
 	d := s.definition()
 	return slices.ContainsFunc(d.sites(), func(site Site) bool { return strings.Contains(d.At(site), value) })
+}
+
+// WithDefaults returns the entry with each default that is not empty in its placeholder's place.
+func (s Spec) WithDefaults() Spec {
+	d := s.definition()
+	return New(d.Rewrite(func(value string) string {
+		return d.Dialect.replace(value, func(r reference) string { return cmp.Or(r.fallback, r.written) })
+	}))
 }

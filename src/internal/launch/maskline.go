@@ -20,6 +20,12 @@ type stretch struct {
 func (s Spec) maskArgs(public []string) (masked []string) {
 	d, line := s.definition(), s.line()
 	stretches, inShell := map[int][]stretch{}, map[int]bool{}
+	shown := func(w cmdline.Word, masked string) string {
+		if written := d.Args[w.Arg][w.Start:w.End]; slices.Contains(public, w.Text) && (written == w.Text || !strings.ContainsAny(written, "${")) {
+			return written
+		}
+		return masked
+	}
 	for _, command := range line.Commands {
 		for i, w := range command.Words {
 			switch {
@@ -27,13 +33,13 @@ func (s Spec) maskArgs(public []string) (masked []string) {
 			case w.Role == cmdline.ShellLine: // it comes before the commands in it
 				inShell[w.Arg] = true
 			default:
-				stretches[w.Arg] = append(stretches[w.Arg], stretch{w, d.maskWord(command.Words, i, inShell[w.Arg], line.Main)})
+				stretches[w.Arg] = append(stretches[w.Arg], stretch{w, shown(w, d.maskWord(command.Words, i, inShell[w.Arg], line.Main))})
 			}
 		}
 	}
 	for _, use := range line.Uses {
 		if !use.Package.Suspected && use.Word.Arg >= 0 {
-			stretches[use.Word.Arg] = append(stretches[use.Word.Arg], stretch{use.Word, d.maskUse(use)})
+			stretches[use.Word.Arg] = append(stretches[use.Word.Arg], stretch{use.Word, shown(use.Word, d.maskUse(use))})
 		}
 	}
 	for i, arg := range d.Args {

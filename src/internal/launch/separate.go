@@ -43,19 +43,39 @@ func (s Spec) separate(server string, onlyCredentials bool) (Spec, Values, error
 	if left := New(judged).InlineSecrets(); len(left) > 0 {
 		return s, nil, fmt.Errorf("%s holds a credential that cannot be told from the text around it", left[0].Place)
 	}
+	if site, found := s.doubtfulSite(); found && !onlyCredentials {
+		return s, nil, fmt.Errorf("%s holds text that may be a secret, and that no placeholder can stand for", site)
+	}
 	return shared, values, nil
+}
+
+// doubtfulSite finds a value that stays in the entry, as code or for its
+// placeholders, and is not plainly free of secrets.
+func (s Spec) doubtfulSite() (Site, bool) {
+	d, isCode := s.definition(), s.codeSites()
+	for _, site := range d.sites() {
+		value := d.At(site)
+		if !isCode[site] && len(d.Dialect.references(value)) > 0 && !strings.HasPrefix(value, "http") && !d.Dialect.isPlainAround(value) && !d.Dialect.isPlainArgument("", value) {
+			return site, true
+		}
+	}
+	_, site := s.plainCodeWords()
+	return site, site != Site{}
 }
 
 // MaskedNew is Masked for an entry that the caller has just handed over. It also
 // shows what is plainly no secret, since that is what they consent to.
 func (s Spec) MaskedNew() Definition {
 	hidden := s.replaceValues(separator{move: func(string, string, bool) string { return mask }})
-	d, isCode, public := hidden.definition(), hidden.codeSites(), s.Scripts()
+	d, isCode := hidden.definition(), s.codeSites()
+	words, _ := s.plainCodeWords()
+	public := append(s.Scripts(), words...)
+	doubtful, _ := s.doubtfulSite()
 	for _, site := range d.sites() {
 		value := d.At(site)
 		// Text beside a placeholder was not moved, whatever it looks like.
 		bare := strings.ReplaceAll(d.Dialect.replace(value, func(r reference) string { return r.name + " " + r.fallback }), mask, secret.Mark)
-		if !isCode[site] && !secret.Resembles(bare) && !secret.IsCredential(site.Key, strings.ReplaceAll(d.Dialect.withDefaults(value), mask, secret.Mark)) || isFile(value) {
+		if !isCode[site] && site != doubtful && !secret.Resembles(bare) && !secret.IsCredential(site.Key, strings.ReplaceAll(d.Dialect.withDefaults(value), mask, secret.Mark)) || isFile(value) {
 			public = append(public, value)
 		}
 	}
@@ -128,19 +148,22 @@ func (p separator) header(key, value string) string {
 func (p separator) argument(flag, arg string, index int) string {
 	name, value, joined := strings.Cut(arg, "=")
 	key, headerValue, hasColon := strings.Cut(arg, ":")
+	isSetting := joined && IsVariableName(name) && maskKey(name) == name && strings.Trim(value, "=") != "" && !secret.NamesSecret(flag) // not the padding of Base64
 	switch {
 	case isFlagName(arg):
 		return arg
 	case joined && isFlagName(name):
 		return name + "=" + p.argument(name, value, index)
-	case hasColon && text.Listed("-H --header --headers", flag) && maskKey(key) == key:
+	case hasColon && text.Listed(headerFlags, flag) && maskKey(key) == key:
 		trimmed := strings.TrimLeft(headerValue, " ")
 		return strings.TrimSuffix(arg, trimmed) + p.header(key, trimmed)
-	case joined && IsVariableName(name) && maskKey(name) == name && strings.Trim(value, "=") != "" && !secret.NamesSecret(flag): // not the padding of Base64
+	case isSetting && (name == strings.ToUpper(name) || text.Listed("-e --env", flag)):
 		return name + "=" + p.variable(name, value)
+	case isSetting && p.isPlainValue(name, value):
+		return arg
 	case (strings.HasPrefix(arg, "https://") || strings.HasPrefix(arg, "http://")) && !secret.NamesSecret(flag):
 		return p.address(arg)
-	case p.stays(flag, arg, p.isPlainArgument(flag, arg) && !strings.HasPrefix(arg, "-p")):
+	case p.stays(flag, arg, p.isPlainArgument(flag, arg) && !strings.HasPrefix(arg, "-") && !isSetting):
 		return arg
 	case strings.Contains(arg, "://") && !secret.NamesSecret(flag):
 		flag = "url"
@@ -178,7 +201,7 @@ func (p separator) address(url string) string {
 	}
 	segments[0] = strings.Join(labels, ".")
 	for i, segment := range segments[1:] {
-		segments[i+1] = part("id", segment, isPlainPath(segment))
+		segments[i+1] = part("id", segment, isPath(segment, "@~:,=") && !secret.Resembles(segment))
 	}
 	out := scheme + "://" + user + strings.Join(segments, "/")
 	if end == len(rest) {
@@ -189,7 +212,7 @@ func (p separator) address(url string) string {
 		if key, value, named := strings.Cut(pair, "="); named && maskKey(key) == key {
 			pairs[i] = key + "=" + part(key, value, p.isPlainValue(key, value) || p.onlyCredentials && !p.IsCredential(key, value))
 		} else {
-			pairs[i] = part("query", pair, isWord(pair))
+			pairs[i] = part("query", pair, isWord(pair, 2))
 		}
 	}
 	return out + rest[end:end+1] + strings.Join(pairs, "&")
@@ -203,8 +226,10 @@ func (s Spec) ExpandedSecret() string {
 	for _, site := range d.sites() {
 		marked := d.Dialect.replace(d.At(site), func(reference) string { return secret.Mark })
 		for _, slot := range secret.Slots(cmp.Or(site.Key, d.flagAt(site)), marked) {
-			for word := range strings.FieldsFuncSeq(slot, func(r rune) bool { return strings.ContainsRune(` /\:._-=,;"'`, r) }) {
-				if !isCode[site] && strings.Contains(word, secret.Mark) && strings.Trim(word, secret.Mark) != "" {
+			for word := range strings.FieldsFuncSeq(slot, func(r rune) bool { return strings.ContainsRune(` /\:=,;"'`, r) }) {
+				before, after, found := strings.Cut(word, secret.Mark)
+				isGlued := text.ConsistsOf(before[max(len(before)-1, 0):], "") || text.ConsistsOf(after[:min(len(after), 1)], "")
+				if !isCode[site] && found && (isGlued || text.Letters(before) != "" && text.Letters(after) != "") {
 					return site.String()
 				}
 			}

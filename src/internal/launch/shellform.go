@@ -96,7 +96,14 @@ func (s Spec) OutOfShell() (Spec, bool) {
 	if d.Command != "sh" || len(d.Args) != 2 || !strings.Contains(d.Args[1], "${") || s.Doubt() != "" {
 		return s, false
 	}
-	line := d.Args[1]
+	line, stored := d.Args[1], Values{}
+	for key, value := range d.Env { // values that were given to the shell's variables since
+		if strings.Contains(line, "${"+key+"}") || strings.Contains(line, "${"+key+"-") {
+			stored[key] = value
+			delete(d.Env, key)
+		}
+	}
+	written := New(d).Fingerprint()
 	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
 	if err != nil || len(file.Stmts) != 1 {
 		return s, false
@@ -114,10 +121,11 @@ func (s Spec) OutOfShell() (Spec, bool) {
 	for _, arg := range call.Args[2:] {
 		d.Args = append(d.Args, bracedText(arg.Parts))
 	}
-	if again, err := New(d).InShell(""); err != nil || again.Fingerprint() != s.Fingerprint() {
+	if again, err := New(d).InShell(""); err != nil || again.Fingerprint() != written {
 		return s, false
 	}
-	return New(d), true
+	plain, _, err := New(d).WithValues(stored)
+	return plain, err == nil
 }
 
 // bracedText reads the parts of a word that shellWord wrote.

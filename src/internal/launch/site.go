@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"capscout/src/internal/text"
 )
 
 // Part is a kind of value in an entry.
@@ -95,7 +97,8 @@ func VariableFor(server, taker string) string {
 	if !strings.HasPrefix(name, prefix+"_") {
 		name = prefix + "_" + cmp.Or(name, "VALUE")
 	}
-	if prefix == "" || !IsVariableName(name) {
+	// Shells export these services' own names for other uses, and hosts withhold them.
+	if prefix == "" || !IsVariableName(name) || text.Listed("ANTHROPIC AWS CLAUDE COPILOT GH GITHUB NPM OPENAI", prefix) {
 		return "MCP_" + strings.TrimPrefix(name, "_")
 	}
 	return name

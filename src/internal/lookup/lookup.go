@@ -68,14 +68,23 @@ func (s Service) question(f launch.Fetch, wanted goal) question {
 // with ErrOffline for an unpinned one of which nothing is kept. With inProject,
 // the entry is the project's own, as in Spec.Unpinned.
 func (s Service) Pin(spec launch.Spec, inProject bool) (launch.Spec, []Release, error) {
-	return s.settle(spec, inProject, inspect)
+	return s.settle(spec, spec.Fetches(s.Machine, inProject), inspect)
+}
+
+// PinAll is Pin that also gives a version to what is Loose.
+func (s Service) PinAll(spec launch.Spec, inProject bool) (launch.Spec, []Release, error) {
+	fetches := spec.Fetches(s.Machine, inProject)
+	for i, f := range fetches {
+		fetches[i].Unpinned = f.Unpinned || f.Loose
+	}
+	return s.settle(spec, fetches, inspect)
 }
 
 // Upgrade is Pin that also moves the main package or repository to the newest
 // release that may be chosen. It never moves down, so it may change nothing. It
 // fails with ErrOffline unless that choice is kept.
 func (s Service) Upgrade(spec launch.Spec, inProject bool) (launch.Spec, []Release, error) {
-	return s.settle(spec, inProject, raise)
+	return s.settle(spec, spec.Fetches(s.Machine, inProject), raise)
 }
 
 // CanPin reports whether --online could give the entry's main package a version.
@@ -85,8 +94,7 @@ func (s Service) CanPin(spec launch.Spec) bool {
 	})
 }
 
-func (s Service) settle(spec launch.Spec, inProject bool, forMain goal) (launch.Spec, []Release, error) {
-	fetches := spec.Fetches(s.Machine, inProject)
+func (s Service) settle(spec launch.Spec, fetches []launch.Fetch, forMain goal) (launch.Spec, []Release, error) {
 	questions := make([]question, len(fetches))
 	for i, f := range fetches {
 		wanted := inspect

@@ -86,7 +86,7 @@ func (r Release) Facts() string {
 	if r.Repository != "" {
 		facts += ", from " + text.Cut(r.Repository, repositoryLimit)
 	}
-	return fmt.Sprintf("%s: %s; checked %s.", r, facts, r.Checked.Format(time.DateOnly))
+	return fmt.Sprintf("%s: %s; looked up %s.", r, facts, r.Checked.Format(time.DateOnly))
 }
 
 // Concerns are short sentences on what a careful person would stop at, the

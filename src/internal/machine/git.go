@@ -1,7 +1,9 @@
 package machine
 
 import (
+	"bytes"
 	"context"
+	"io"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -20,17 +22,42 @@ func (m Machine) GitSees(path string) bool {
 	if !project.InGit {
 		return false
 	}
+	_, err := m.git(project.Root, nil, "check-ignore", "--quiet", "--", path)
+	return err != nil
+}
+
+// GitHasSeen reports whether a file holds one of some texts in the index or in any
+// commit. It answers yes if git cannot say. No text is passed to git.
+func (m Machine) GitHasSeen(path string, texts []string) bool {
+	project := FindProject(filepath.Dir(path))
+	if !project.InGit {
+		return false
+	}
+	rel, _ := Within(project.Root, path)
+	commits, err := m.git(project.Root, nil, "--literal-pathspecs", "rev-list", "--all", "--", rel)
+	if err != nil {
+		return true
+	}
+	inEach := ":" + filepath.ToSlash(rel) + "\n"
+	versions, err := m.git(project.Root, strings.NewReader(strings.ReplaceAll(string(commits), "\n", inEach)+inEach), "cat-file", "--batch")
+	return err != nil || slices.ContainsFunc(texts, func(text string) bool {
+		plain := slices.MaxFunc(append(strings.FieldsFunc(text, func(r rune) bool { return r == '"' || r == '\\' || r < ' ' }), ""), func(a, b string) int { return len(a) - len(b) })
+		return bytes.Contains(versions, []byte(plain)) // the file may escape the rest
+	})
+}
+
+func (m Machine) git(root string, input io.Reader, args ...string) ([]byte, error) {
 	git, found := m.LookPath("git")
 	if !found || m.IsInstallStub(git) {
-		return true
+		return nil, exec.ErrNotFound
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), gitPatience)
 	defer cancel()
-	// A repository's own config can name a monitor, which git would start.
-	ignored := exec.CommandContext(ctx, git, "-c", "core.fsmonitor=false", "check-ignore", "--quiet", "--", path)
-	ignored.Dir = project.Root
-	ignored.Env = slices.DeleteFunc(slices.Clone(m.Environ), func(pair string) bool {
+	// A repository's own config can name a monitor, or a remote for missing objects, which git would start.
+	command := exec.CommandContext(ctx, git, append([]string{"-c", "core.fsmonitor=false"}, args...)...)
+	command.Dir, command.Stdin = root, input
+	command.Env = append(slices.DeleteFunc(slices.Clone(m.Environ), func(pair string) bool {
 		return strings.HasPrefix(pair, "GIT_") && !strings.HasPrefix(pair, "GIT_CONFIG_") // a git hook's are about another repository
-	})
-	return ignored.Run() != nil
+	}), "GIT_ALLOW_PROTOCOL=none")
+	return command.Output()
 }

@@ -92,3 +92,15 @@ func SameFile(a, b string) bool {
 	infoB, errB := os.Stat(b)
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
+
+// LookPaths returns every different program of a name on PATH, in order.
+func (m Machine) LookPaths(name string) (paths []string) {
+	for _, dir := range filepath.SplitList(m.Setting("PATH")) {
+		one := m
+		one.Environ = append([]string{"PATH=" + dir}, m.Environ...)
+		if path, found := one.LookPath(name); found && !slices.ContainsFunc(paths, func(other string) bool { return SameFile(other, path) }) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}

@@ -29,6 +29,12 @@ func (p *Page) Plan(plan edit.Plan) {
 			p.Text(0, p.Machine.Display(change.File)+" is read by "+titles(change.ReadBy)+".")
 		}
 	}
+	if len(plan.Fixes) > 0 {
+		p.Text(0, fixes(plan))
+		for _, step := range plan.NextSteps {
+			p.Styled(0, Notice, "Left to you: "+step)
+		}
+	}
 	if plan.Companion != nil {
 		p.Text(0, "It needs "+plan.Companion.Path+" beside it, with this content:")
 		p.Verbatim(2, Good, plan.Companion.Content)
@@ -69,11 +75,22 @@ func (p *Page) planTitle(plan edit.Plan, file string) string {
 		edit.Upgrade:   "Upgrade the MCP server %s in %s",
 		edit.Remove:    "Remove the MCP server %s from %s",
 		edit.Accept:    "Accept the MCP server %s as it stands in %s",
+		edit.Fix:       "Fix the MCP server %s in %s",
 		edit.Copy:      "Copy the MCP server %s from %s",
 		edit.SetSecret: "Give values to the MCP server %s in %s",
 		edit.Undo:      "Undo the last " + string(plan.Undoes) + " of the MCP server %s in %s",
 	}[plan.Action]
 	return fmt.Sprintf(format, text.Name(plan.Server), file+p.scopeNote(plan.Scope))
+}
+
+// HiddenCode tells a person at a terminal what the masks leave out of what runs.
+func (p *Page) HiddenCode(plan edit.Plan) {
+	if plan.HidesCode {
+		p.Styled(0, Notice, "Part of its code is masked above. Read it where it came from"+map[bool]string{true: ", or here:", false: "."}[len(plan.Code) > 0])
+	}
+	for _, code := range plan.Code {
+		p.Verbatim(2, Strong, code)
+	}
 }
 
 func (p *Page) diff(diff string) {
@@ -93,7 +110,7 @@ func titles(hostIDs []string) string {
 
 // changedHosts names those whose files a plan writes.
 func changedHosts(plan edit.Plan) string {
-	var ids []string
+	ids := slices.Clone(plan.Into)
 	for _, change := range plan.Files {
 		if !slices.Contains(ids, change.Host) {
 			ids = append(ids, change.Host)
@@ -152,6 +169,8 @@ func (p *Page) secretPlaces(plan edit.Plan) (lines []string) {
 	return lines
 }
 
+func fixes(plan edit.Plan) string { return "The change " + strings.Join(plan.Fixes, "; ") + "." }
+
 func losses(plan edit.Plan) string { return "Lost: " + strings.Join(plan.Lost, "; ") + "." }
 
 // Variables lists those that a change calls for, and how to give them.
@@ -197,10 +216,14 @@ func (p *Page) Outcome(outcome edit.Outcome) {
 		if outcome.Scope == inventory.Project {
 			done = "Stored the values of %s. %s holds none of them."
 		}
+	case edit.Fix:
+		done, lastStep = "Fixed %s in %s.", restart+" to start it as it is now."
 	case edit.Copy:
 		done, lastStep = "Copied %s from %s.", restart+" to start it."
 	case edit.Undo:
-		done = "Took back the last " + string(outcome.Undoes) + " of %s in %s."
+		if done = "Took back the last " + string(outcome.Undoes) + " of %s in %s."; outcome.Runs == nil {
+			lastStep = restart + " to stop it."
+		}
 	}
 	p.Styled(0, Good, fmt.Sprintf(done, name, file+p.scopeNote(outcome.Scope)))
 	for _, line := range slices.Concat(p.otherFiles(outcome.Plan, true), p.secretPlaces(outcome.Plan)) {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -20,10 +21,13 @@ import (
 // rest. In a terminal of 80 columns each row has this many.
 const promptRows, promptColumns = 10, 72
 
-// ConsentPrompt is a plan for that dialog. It reports whether the rows that are
+// ConsentPrompt is a plan for that dialog. It fails unless the rows that are
 // shown hold all that a yes rests on: every file, the scope, what is lost, what
 // will run, where each secret goes, and the risk.
-func ConsentPrompt(m machine.Machine, plan edit.Plan) (prompt string, fits bool) {
+func ConsentPrompt(m machine.Machine, plan edit.Plan) (string, error) {
+	if plan.HidesCode {
+		return "", errors.New("some of the code that it runs may not be shown in Claude Code's prompt")
+	}
 	p := Page{Machine: m}
 	title := p.planTitle(plan, m.Display(cmp.Or(plan.Target, plan.File)))
 	if plan.Scope == inventory.Project {
@@ -52,6 +56,9 @@ func ConsentPrompt(m machine.Machine, plan edit.Plan) (prompt string, fits bool)
 	if plan.Risk != "" {
 		rest, rows = append(rest, fmt.Sprintf("Risk: %s. %s", plan.Risk, plan.RiskNote)), rows+1
 	}
+	if len(plan.Fixes) > 0 {
+		rest = append(rest, fixes(plan))
+	}
 	for _, release := range plan.Packages {
 		rest = append(rest, release.Facts())
 	}
@@ -64,7 +71,10 @@ func ConsentPrompt(m machine.Machine, plan edit.Plan) (prompt string, fits bool)
 	for _, line := range slices.Concat(needed, rest) {
 		p.Text(0, line)
 	}
-	return strings.TrimSpace(p.String()), rows <= promptRows
+	if rows > promptRows {
+		return "", errors.New("all that the user must see does not fit in Claude Code's prompt")
+	}
+	return strings.TrimSpace(p.String()), nil
 }
 
 // whatRuns is an entry on one line, as one would type it.

@@ -9,6 +9,8 @@ import (
 	"capscout/src/internal/diag"
 	"capscout/src/internal/doctor"
 	"capscout/src/internal/edit"
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/launch"
 	"capscout/src/internal/propose"
 	"capscout/src/internal/stack"
 )
@@ -18,7 +20,9 @@ func (w *Workspace) Editor() (edit.Editor, diag.Problems) {
 	servers, problems := w.Catalog()
 	consents, err := w.Consents()
 	problems.Note(w.Data.Path("consents"), err)
-	return edit.Editor{Machine: w.Machine, Data: w.Data, Host: w.Host, Caller: w.Caller(), Catalog: servers, Consents: consents, Lookup: w.Lookup(false)}, problems
+	return edit.Editor{Machine: w.Machine, Data: w.Data, Host: w.Host, Caller: w.Caller(), Catalog: servers, Consents: consents, Lookup: w.Lookup(false),
+		ProbedFlaws: func(inventory.Server) []diag.Flaw[launch.Spec] { return nil },
+	}, problems
 }
 
 // Audit gathers what the doctor's rules work from.

@@ -39,8 +39,11 @@ func (writer) Locate(m machine.Machine, scope inventory.Scope) (locations []host
 		if root, _ := source.JSON(own.File, source.JSONC); len(root.Members()) > 0 && !root.Get(keys...).Exists() { // Parse reports a fault
 			own.Keys = nil
 		}
+		if scan.Exists(own.File) && !scan.Exists(shared.File) {
+			shared.Hides = own.File
+		}
 		if dir == m.Root() {
-			own.ForNew = scan.Exists(own.File) && !scan.Exists(shared.File)
+			own.ForNew = shared.Hides != ""
 			shared.ForNew = !own.ForNew
 		}
 		locations = append(locations, shared, own)

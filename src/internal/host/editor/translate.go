@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/host"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/secret"
 	"capscout/src/internal/source"
@@ -27,7 +28,7 @@ var claudeSignIn = SignIn{Key: "oauth", ClientID: "clientId", Scopes: "scopes"}
 // Import says an entry of Claude Code's in the editor's way.
 func (e *Editor) Import(spec launch.Spec) (launch.Spec, error) {
 	respelled, placeholderErr := spec.Respelled(e.Dialect)
-	d := respelled.Unseal()
+	d := respelled.FromOpenFolder().Unseal()
 	if d.Transport == launch.SSE && !e.TypesHTTP { // the editor finds that out by itself
 		d.Transport = launch.HTTP
 	}
@@ -60,19 +61,22 @@ func (e *Editor) Export(spec launch.Spec) (launch.Spec, error) {
 	return launch.New(d), nil
 }
 
-// translate carries over an OAuth client. It refuses every other further key,
-// which would do nothing in the other host, or something else.
+// translate carries over an OAuth client and a description. It refuses every other key
+// that has an effect, which would do nothing in the other host, or something else.
 func translate(extra map[string]string, from, to SignIn, why string) (map[string]string, error) {
 	refuse := func(key string) (map[string]string, error) {
 		return nil, fmt.Errorf("it has the key %s, %s; take that out first", secret.Name(key, "_-."), why)
 	}
+	kept := map[string]string{}
 	for _, key := range slices.Sorted(maps.Keys(extra)) {
-		if key != from.Key {
+		if key == host.Description {
+			kept[key] = extra[key]
+		} else if key != from.Key && host.HasEffect(key, extra[key]) {
 			return refuse(key)
 		}
 	}
-	if len(extra) == 0 {
-		return nil, nil
+	if _, signsIn := extra[from.Key]; !signsIn {
+		return kept, nil
 	}
 	client, err := source.ParseJSON("", []byte(extra[from.Key]), source.Strict)
 	if err != nil || !client.IsObject() {
@@ -102,5 +106,6 @@ func translate(extra map[string]string, from, to SignIn, why string) (map[string
 		}
 	}
 	client, err = source.ParseJSON("", object, source.Strict)
-	return map[string]string{to.Key: client.Compact()}, err
+	kept[to.Key] = client.Compact()
+	return kept, err
 }

@@ -42,8 +42,10 @@ func files(m machine.Machine, scope inventory.Scope) (found []editor.File) {
 	switch scope {
 	case inventory.Project:
 		for _, dir := range editor.Folders(m) {
-			add(editor.File{Folder: dir}, filepath.Join(dir, ownFile), "servers")
-			add(editor.File{Folder: dir, Location: host.Location{Owner: claude.Host.ID, ForNew: dir == m.Root()}}, filepath.Join(dir, claudesFile), "mcpServers")
+			// A new .mcp.json would make Copilot CLI pass over its own file.
+			hides := scan.Exists(filepath.Join(dir, ".github", "mcp.json")) && !scan.Exists(filepath.Join(dir, claudesFile))
+			add(editor.File{Folder: dir, Location: host.Location{ForNew: dir == m.Root() && hides}}, filepath.Join(dir, ownFile), "servers")
+			add(editor.File{Folder: dir, Location: host.Location{Owner: claude.Host.ID, ForNew: dir == m.Root() && !hides}}, filepath.Join(dir, claudesFile), "mcpServers")
 			for _, entry := range list(dir) {
 				if filepath.Ext(entry.Name()) == ".code-workspace" {
 					add(editor.File{Folder: dir, OnlyIf: "that workspace is open"}, filepath.Join(dir, entry.Name()), "settings", "mcp", "servers")
