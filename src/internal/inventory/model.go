@@ -69,6 +69,8 @@ type Server struct {
 	Filter      ToolFilter  `json:"-"`
 	Inheritance Inheritance `json:"-"`
 
+	PolicyFile string `json:"-"` // the one whose list of allowed or denied servers blocks it
+
 	AwaitsApproval bool `json:"-"` // it is pending by itself, and not with its plugin or folder
 	Unasked        bool `json:"-"` // the host starts it without that approval, having nobody to ask
 	// Unapproved and Declined give the user's answer in the host, whatever the State.
@@ -138,6 +140,9 @@ type Loadout struct {
 
 	Profile string   `json:"-"` // the host's config folder
 	Watch   []string `json:"-"` // files, present or not, whose change would alter this
+
+	// Stopped is the reason that all usable items were given, if the host cannot start.
+	Stopped diag.Fault `json:"-"`
 
 	// ConnectorFilter returns the filter on a server that no file shows. It may be nil.
 	ConnectorFilter func(alias string) ToolFilter `json:"-"`

@@ -19,3 +19,6 @@ func (f Frontmatter) IsList(key string) bool {
 func (f Frontmatter) IsSection(key string) bool {
 	return f.Has(key) && f.fields[key].Kind == yaml.MappingNode
 }
+
+// Header returns the text between the two fences, for a host that reads it in a way of its own.
+func (f Frontmatter) Header() string { return f.header }
