@@ -14,11 +14,17 @@ import (
 
 // yaml decodes the first document into value.
 func (m *manifest) yaml(value any) error {
+	if err := m.checkYAMLSize(); err != nil {
+		return err
+	}
 	return m.yamlProblem(yaml.Unmarshal([]byte(m.content), value))
 }
 
 // visitYAML is visitKeys for every document.
 func (m *manifest) visitYAML(visit func(key string, value *yaml.Node)) error {
+	if err := m.checkYAMLSize(); err != nil {
+		return err
+	}
 	decoder := yaml.NewDecoder(strings.NewReader(m.content))
 	for {
 		var document yaml.Node
@@ -27,6 +33,14 @@ func (m *manifest) visitYAML(visit func(key string, value *yaml.Node)) error {
 		}
 		visitKeys(&document, visit)
 	}
+}
+
+// checkYAMLSize guards the parser, which keeps some hundred bytes for each value.
+func (m *manifest) checkYAMLSize() error {
+	if strings.Count(m.content, "\n")+strings.Count(m.content, ",") > 100_000 {
+		return diag.Problemf(m.path, "holds more than the limit of 100,000 lines and list items, so it was not read").Advise("split it")
+	}
+	return nil
 }
 
 func (m *manifest) yamlProblem(err error) error {
