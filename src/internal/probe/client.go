@@ -92,10 +92,6 @@ func (v visit) unavailable(failed *failure) inventory.Toolset {
 	}
 	note("not set", v.given.Unset)
 	note("withheld, as in "+v.host.Title, slices.Concat(v.given.Withheld, v.given.Ignored))
-	note("withheld, since only some versions of "+v.host.Title+" take it from .env", v.given.Doubtful)
-	if len(v.given.Doubtful) > 0 {
-		set.Connection = "" // it may well start in the host
-	}
 	if failed.needsName {
 		set.Remedy = v.caller.Run("tools", "--probe").On(v.server.Name).For(v.host.ID)
 	}
