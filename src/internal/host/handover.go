@@ -18,14 +18,10 @@ type Handover struct {
 	Unset    []string // variables that the entry needs, and that are not set
 	Withheld []string // variables that it names, and that the host keeps from it
 	Ignored  []string // keys of its env that the host leaves out
-	// Doubtful are variables that it names, and that only some versions of the
-	// host would fill in. They are withheld.
-	Doubtful []string
 	// NoToken is set when the host does not connect, for want of a bearer token.
 	NoToken bool
 
 	withholder
-	late   map[string]string // from a .env file, which the host loads after its settings
 	own    map[string]string // the entry's env, where placeholders see it
 	missed map[string]bool   // looked up and not set; true if it would be withheld
 }
@@ -54,7 +50,7 @@ func (v *Variables) Hand(m machine.Machine, server inventory.Server) Handover {
 	}
 	h.NoToken = h.Entry.LacksToken(h.process)
 	h.sortUnset(server.Launch.Unset(m))
-	for _, names := range []*[]string{&h.Unset, &h.Withheld, &h.Ignored, &h.Doubtful} {
+	for _, names := range []*[]string{&h.Unset, &h.Withheld, &h.Ignored} {
 		*names = server.Launch.Shown(*names)
 	}
 	return h
@@ -72,24 +68,13 @@ func (h *Handover) sortUnset(needed []string) {
 	}
 }
 
-// addSupplied lays what the host's settings supply over the environment, and
-// sets aside what only a .env file has.
+// addSupplied lays what the host's settings supply over the environment, and a
+// .env file beneath it.
 func (h *Handover) addSupplied(supplied map[string]string) {
-	h.late = map[string]string{}
+	h.process.Environ = append(pairs(supplied), h.process.Environ...)
 	if h.settings.EnvFile != nil && !h.EntryEnvFile {
-		for name, value := range h.settings.EnvFile() {
-			_, set := h.process.LookupEnv(name)
-			if other, isSupplied := supplied[name]; !set && (!isSupplied || other == value) {
-				h.late[name] = value
-			}
-		}
+		h.process.Environ = append(h.process.Environ, pairs(h.settings.EnvFile())...)
 	}
-	early := maps.Clone(supplied)
-	maps.DeleteFunc(early, func(name, _ string) bool {
-		_, isLate := h.late[name]
-		return isLate
-	})
-	h.process.Environ = append(pairs(early), h.process.Environ...)
 }
 
 // lookup is what a placeholder sees.
@@ -102,9 +87,6 @@ func (h *Handover) lookup(part launch.Part, name string) (string, bool) {
 		u = remote
 	}
 	value, set := h.process.LookupEnv(name)
-	if _, isLate := h.late[name]; isLate && part != launch.Variable && part != launch.Header {
-		h.Doubtful = append(h.Doubtful, name)
-	}
 	withheld := h.withholds(u, name, value)
 	switch {
 	case withheld && (set || h.Blanks && u == remote):
@@ -120,15 +102,8 @@ func (h *Handover) lookup(part launch.Part, name string) (string, bool) {
 
 // lookupInherited is what a placeholder sees in dotenv's pass.
 func (h *Handover) lookupInherited(_ launch.Part, name string) (string, bool) {
-	value, isLate := h.late[name]
-	if !isLate {
-		value, _ = h.process.LookupEnv(name)
-	}
-	if !h.withholds(inherited, name, value) {
+	if value, _ := h.process.LookupEnv(name); !h.withholds(inherited, name, value) {
 		return value, true
-	}
-	if isLate {
-		h.Doubtful = append(h.Doubtful, name)
 	}
 	return "", true
 }
@@ -152,7 +127,7 @@ func (h *Handover) expandAgain(part launch.Part, values map[string]string) {
 // Environ is the environment of a local server. Of two equal names the first
 // counts, as in a Machine.
 func (h *Handover) Environ() []string {
-	own := slices.Concat(h.process.Environ, pairs(h.late), pairs(h.Adds))
+	own := slices.Concat(h.process.Environ, pairs(h.Adds))
 	if h.settings.EnvFile != nil && h.EntryEnvFile {
 		own = append(pairs(h.settings.EnvFile()), own...)
 	}

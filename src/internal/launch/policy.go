@@ -3,43 +3,72 @@ package launch
 import (
 	"cmp"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 )
 
-// RunsExactly reports whether the entry's command and arguments are these
-// words, once variables are expanded in both.
-func (s Spec) RunsExactly(env Environment, words []string) bool {
-	d, rule := s.Expand(env), New(Definition{Args: words}).Expand(env)
-	return d.Transport == Stdio && slices.Equal(append([]string{d.Command}, d.Args...), rule.Args)
+// Destination is an entry, or a rule of Claude Code's policy, as the two are compared.
+// It is worked out once, since each entry meets each rule.
+type Destination struct {
+	words        []string // the command and its arguments
+	origin, path string
 }
 
-// URLMatches reports whether the entry's URL fits a pattern of Claude Code's
-// policy. A * in the scheme or host stays there, one in the path stands for
-// any text, and a pattern with no path covers every path.
-func (s Spec) URLMatches(env Environment, pattern string) bool {
+// Destination expands the entry's variables.
+func (s Spec) Destination(env Environment) (a Destination) {
 	d := s.Expand(env)
 	if d.Transport == Stdio {
-		return false
+		return Destination{words: append([]string{d.Command}, d.Args...)}
 	}
-	origin, path := canonicalURL(d.URL)
-	wantOrigin, wantPath := splitURL(New(Definition{URL: pattern}).Expand(env).URL)
-	expression := wildcards(wantOrigin, "[^/]*") + wildcards(cmp.Or(wantPath, "/*"), ".*")
-	// :* also covers the default port, which is not written.
-	matched, _ := regexp.MatchString("^"+strings.Replace(expression, ":[^/]*/", "(:[^/]*)?/", 1)+"$", origin+path)
-	return matched || pattern == "*"
+	a.origin, a.path = canonicalURL(d.URL)
+	return a
 }
 
-func wildcards(pattern, expression string) string {
-	return strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, expression)
+// PolicyRule expands the variables in a rule's command and in its URL pattern.
+func PolicyRule(env Environment, command []string, pattern string) Destination {
+	d := New(Definition{Args: command, URL: pattern}).Expand(env)
+	rule := Destination{words: d.Args}
+	if pattern == "*" {
+		rule.origin, rule.path = "*", "*"
+	} else if pattern != "" {
+		rule.origin, rule.path = splitURL(d.URL)
+	}
+	return rule
+}
+
+// Fits reports whether an entry runs exactly a rule's command, or has a URL that
+// fits its pattern. A * in the scheme or host stays there, one in the path stands
+// for any text, and a pattern with no path covers every path.
+func (a Destination) Fits(rule Destination) bool {
+	if a.words != nil {
+		return slices.Equal(a.words, rule.words)
+	}
+	// :* also covers the default port, which is not written.
+	portless, anyPort := strings.CutSuffix(rule.origin, ":*")
+	return rule.origin != "" && (fitsStars(rule.origin, a.origin) || anyPort && fitsStars(portless, a.origin)) && fitsStars(cmp.Or(rule.path, "/*"), a.path)
+}
+
+// fitsStars matches a pattern in which only * is special, since a URL may hold a ?.
+func fitsStars(pattern, text string) bool {
+	part, pattern, starred := strings.Cut(pattern, "*")
+	text, fits := strings.CutPrefix(text, part)
+	if !starred {
+		return fits && text == ""
+	}
+	for fits {
+		if part, pattern, starred = strings.Cut(pattern, "*"); !starred {
+			return strings.HasSuffix(text, part)
+		}
+		_, text, fits = strings.Cut(text, part)
+	}
+	return false
 }
 
 // canonicalURL drops credentials and the fragment.
 func canonicalURL(address string) (origin, path string) {
 	u, err := url.Parse(address)
 	if err != nil || u.Host == "" {
-		return address, ""
+		return splitURL(address)
 	}
 	return splitURL(u.Scheme + "://" + u.Host + u.RequestURI())
 }

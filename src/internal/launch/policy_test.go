@@ -26,9 +26,12 @@ func TestAURLPatternMatchesAsInClaudeCode(t *testing.T) {
 		{"http://h.test/a", "http://h.test/A", false},
 		{"http://h.test/a", "http://h.test/a/", false},
 		{"http://h.test/a", "http://h.test/a?x=1", false},
+		{"http://h.test/a?x=*", "http://h.test/abx=1", false},
+		{"http://h.test/*a*a", "http://h.test/a", false},
+		{"http://h.test/*a*a", "http://h.test/bab/a", true},
 		{"*/a", "http://h.test/a", false},
 	} {
-		if got := New(Definition{Transport: HTTP, URL: c.url}).URLMatches(noVariables{}, c.pattern); got != c.want {
+		if got := New(Definition{Transport: HTTP, URL: c.url}).Destination(noVariables{}).Fits(PolicyRule(noVariables{}, nil, c.pattern)); got != c.want {
 			t.Errorf("%s against %s: got %t", c.url, c.pattern, got)
 		}
 	}
@@ -38,7 +41,7 @@ func FuzzPolicyAndOptions(f *testing.F) {
 	f.Add("https://*.h.test:*/a*", "https://a.h.test/${option.a}${option.")
 	f.Fuzz(func(t *testing.T, pattern, url string) {
 		spec := New(Definition{Transport: HTTP, URL: url})
-		spec.URLMatches(noVariables{}, pattern)
+		spec.Destination(noVariables{}).Fits(PolicyRule(noVariables{}, nil, pattern))
 		if kept := spec.Filled("option", func(string) (string, bool) { return "", false }); kept.Fingerprint() != spec.Fingerprint() {
 			t.Fatal("an option with no value changed the entry")
 		}

@@ -23,6 +23,9 @@ const marker = "CLAUDECODE"
 //go:embed variables.toml
 var variablesTOML string
 
+//go:embed types.toml
+var types scan.Types
+
 // Host is Claude Code.
 var Host = host.Host{
 	ID: id, Title: title, Program: id,

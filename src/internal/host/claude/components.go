@@ -146,6 +146,8 @@ func hyphenate(r rune) rune {
 	return '-'
 }
 
+const maxAgentName = 256
+
 func describeAgent(agent *inventory.Component, front source.Frontmatter) {
 	name := front.Text("name")
 	if agent.Scope == inventory.FromPlugin {
@@ -156,10 +158,15 @@ func describeAgent(agent *inventory.Component, front source.Frontmatter) {
 	}
 	agent.Name = cmp.Or(name, agent.Name)
 	switch {
-	case name == "" || agent.Description == "":
-		agent.Mark(inventory.Invalid, diag.Fault{Cause: "an agent's file must open with frontmatter that has a name and a description"})
+	case front.Form == source.Broken, front.Misplaced():
+		agent.Mark(inventory.Invalid, headerFault(front))
+	case name == "" || !front.Has("description") || front.IsString("description") && agent.Description == "":
+		agent.Mark(inventory.Invalid, diag.Fault{Cause: "an agent's file must open with frontmatter that has a name and a description", Advice: "add what is missing, with keys in lower case"})
 	case !front.IsString("name") || strings.HasPrefix(name, "-") || strings.Contains(name, ":"):
 		agent.Mark(inventory.Invalid, diag.Fault{Cause: "an agent's name must be text with no colon and no leading hyphen", Advice: "rename it"})
+	}
+	if fault := cmp.Or(scan.TooLong("name", name, maxAgentName), types.Table("agent").Header(front), types.Table("hooks").Header(front)); fault.Found() {
+		agent.Mark(inventory.Invalid, fault)
 	}
 }
 

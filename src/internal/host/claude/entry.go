@@ -3,6 +3,7 @@ package claude
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
@@ -53,6 +54,7 @@ func extraKeys(entry source.Node) map[string]string {
 func isReserved(name string) bool {
 	return slices.Contains([]string{
 		"mcp__workspace__", "mcp__claude-in-chrome__", "mcp__computer-use__", "mcp__Claude_Preview__", "mcp__Claude_Browser__",
+		"mcp__remote-devices__", "mcp__claude-code-remote__", "mcp__hearthbot__",
 	}, inventory.ToolPrefix(name)) || name == "__proto__"
 }
 
@@ -86,6 +88,12 @@ func parseRemote(fields map[string]source.Node, transport launch.Transport) (d l
 		fault = diag.Fault{Cause: `its "oauth" must be an object`, Advice: `correct or remove it`}
 	case mistyped(fields["oauth"].Get("callbackPort"), isPositive):
 		fault = diag.Fault{Cause: `its "oauth.callbackPort" must be a number`, Advice: `take the quotes off`}
+	case mistyped(fields["oauth"].Get("scopes"), source.Node.IsString):
+		fault = diag.Fault{Cause: `its "oauth.scopes" must be one string`, Advice: `write them as "read write"`}
+	case mistyped(fields["oauth"].Get("clientId"), source.Node.IsString):
+		fault = diag.Fault{Cause: `its "oauth.clientId" must be a string`, Advice: `put quotes around it`}
+	case mistyped(fields["oauth"].Get("authServerMetadataUrl"), func(url source.Node) bool { return strings.HasPrefix(url.Text(), "https://") }):
+		fault = diag.Fault{Cause: `its "oauth.authServerMetadataUrl" must start with https://`, Advice: `correct or remove it`}
 	}
 	return d, cmp.Or(fault, commonFault(fields))
 }
@@ -110,9 +118,4 @@ func isPositive(value source.Node) bool { return value.Int() > 0 }
 func isBool(value source.Node) bool {
 	_, ok := value.Bool()
 	return ok
-}
-
-// every reports whether each member of an object passes a test.
-func every(object source.Node, fits func(source.Node) bool) bool {
-	return object.IsObject() && !slices.ContainsFunc(object.Members(), func(member source.Member) bool { return !fits(member.Node) })
 }

@@ -25,23 +25,32 @@ func (r *reader) readManifest(p *plugin) {
 		}
 	} else {
 		p.Source, p.manifest = path, root.Fields()
-		if err = cmp.Or(err, p.manifestFault()); err != nil {
+		if err = cmp.Or(err, p.manifestFault(), types.Table("plugin").Problem(root), types.Table("hooks").Problem(root)); err != nil {
 			r.NoteEffect(path, err, "Claude Code does not load the plugin")
 			p.Mark(inventory.Invalid, diag.Fault{Cause: "Claude Code rejects its plugin.json", Advice: "mend that, or update the plugin"})
 		}
+	}
+	if p.State.Usable() {
+		r.checkHooksFile(p)
 	}
 	p.prefix = cmp.Or(p.manifest["name"].Text(), p.prefix)
 	p.Version = cmp.Or(p.manifest["version"].Text(), p.Version)
 	p.Description = cmp.Or(p.manifest["description"].Text(), p.entry["description"].Text())
 }
 
+// checkHooksFile drops a plugin whose hooks may hold a guard that cannot be loaded.
+func (r *reader) checkHooksFile(p *plugin) {
+	path := scan.Under(p.Root, "hooks", "hooks.json")
+	root, _ := scan.ReadObject(path, source.Strict) // most plugins have none
+	if r.NoteEffect(path, cmp.Or(types.Table("hooks-file").Problem(root), types.Table("hooks").Problem(root)), "Claude Code does not load the plugin") {
+		p.Mark(inventory.Invalid, diag.Fault{Cause: "Claude Code rejects its hooks/hooks.json", Advice: "mend that, or update the plugin"})
+	}
+}
+
 // manifestFault makes those of the host's checks that authors trip over.
 func (p *plugin) manifestFault() error {
 	if name := p.manifest["name"].Text(); name == "" || strings.Contains(name, " ") {
 		return diag.Problemf(p.Source, `its "name" is missing or has a space`).Advise(`give it one such as my-plugin`)
-	}
-	if version := p.manifest["version"]; mistyped(version, source.Node.IsString) {
-		return version.Problemf(`"version" must be a string`).Advise(`put quotes around it`)
 	}
 	for _, key := range []string{"skills", "agents", "commands", "hooks", "mcpServers"} {
 		if key != "mcpServers" && p.entry["strict"].Raw() == "false" && p.entry[key].Exists() {

@@ -178,7 +178,7 @@ func (r *reader) skillCandidates(at *place) []candidate {
 			if !isMarkdown || name == "README" {
 				continue
 			}
-			c = candidate{place: at, file: path, name: name, ignored: diag.Fault{Cause: "a skill is a folder with a SKILL.md", Advice: "move the file into one, under that name"}}
+			c = candidate{place: at, file: path, name: name, ignored: scan.NotInAFolder()}
 		} else if !entry.IsDir() && at.plugin == nil {
 			c.identity = scan.RealPath(path)
 		}
@@ -192,13 +192,12 @@ func (r *reader) skillCandidates(at *place) []candidate {
 func (r *reader) misplacedSkills(group candidate) []candidate {
 	var found []candidate
 	folder := filepath.Dir(group.file)
+	if file, reason := r.Misnamed(folder); file != "" && !scan.Exists(manifestPath(folder)) {
+		found = append(found, candidate{place: group.place, file: file, name: group.name, ignored: reason})
+	}
+	tooDeep := diag.Fault{Cause: "Claude Code looks only one folder deep", Advice: "move it up into " + r.Display(group.path)}
 	for _, entry := range r.List(folder) {
-		c := candidate{place: group.place, file: filepath.Join(folder, entry.Name()), name: group.name, ignored: diag.Fault{Cause: "the file must be called SKILL.md, in capitals", Advice: "rename it"}}
-		if !strings.EqualFold(entry.Name(), scan.SkillFile) {
-			c.file, c.name = filepath.Join(c.file, scan.SkillFile), entry.Name()
-			c.ignored = diag.Fault{Cause: "Claude Code looks only one folder deep", Advice: "move it up into " + r.Display(group.path)}
-		}
-		found = append(found, c)
+		found = append(found, candidate{place: group.place, file: filepath.Join(folder, entry.Name(), scan.SkillFile), name: entry.Name(), ignored: tooDeep})
 	}
 	return found
 }

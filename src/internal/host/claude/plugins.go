@@ -16,8 +16,8 @@ import (
 	"capscout/src/internal/text"
 )
 
-// skillsFolderMarket ends the id of a plugin that is kept among the skills.
-const skillsFolderMarket = "@skills-dir"
+// These end the id of a plugin that is kept among the skills, and of one that a variable names.
+const skillsFolderMarket, inlineMarket = "@skills-dir", "@inline"
 
 // plugin is a plugin with what is needed to find its parts.
 type plugin struct {
@@ -42,7 +42,7 @@ func (r *reader) plugins() []plugin {
 	plugins := scan.Collect(r.pluginIDs(installs), func(id string) []plugin {
 		return r.marketplacePlugin(id, records[id], switches[id], markets)
 	})
-	plugins = append(plugins, r.skillsFolderPlugins(switches)...)
+	plugins = slices.Concat(r.inlinePlugins(switches), plugins, r.skillsFolderPlugins(switches))
 	r.yieldNames(plugins)
 	requireDependencies(plugins)
 	variables := r.variables()
@@ -79,7 +79,7 @@ func (r *reader) marketplacePlugin(id string, records, setting source.Node, mark
 	}
 	listing := markets.listing(id)
 	if !installed {
-		if !listing.entry.Exists() {
+		if _, market, _ := strings.Cut(id, "@"); text.Listed("builtin inline skills-dir synced", market) { // these need no marketplace
 			return nil
 		}
 		p = newPlugin(r.Item(id, r.scopeOf(setting), setting.Path()), "", "")
@@ -87,6 +87,12 @@ func (r *reader) marketplacePlugin(id string, records, setting source.Node, mark
 	p.Root, p.entry = cmp.Or(listing.original, p.Root), listing.entry.Fields()
 	r.applySwitch(&p, setting, false)
 	switch {
+	case !installed && listing.awaited && (listing.entry.Exists() || !listing.onDisk):
+		p.Mark(inventory.Pending, diag.Fault{Cause: "Claude Code has not added its marketplace yet", Advice: "start claude here and trust the folder"})
+	case !installed && !listing.known:
+		p.Mark(inventory.Invalid, diag.Fault{Cause: "enabled but not installed, and no known marketplace has the name after its @", Advice: "add that with `claude plugin marketplace add`, then " + runPlugin("install", id)})
+	case !installed && listing.onDisk && !listing.entry.Exists():
+		p.Mark(inventory.Invalid, diag.Fault{Cause: "enabled, but its marketplace lists no plugin of this name", Advice: "correct the name in enabledPlugins, or run `claude plugin marketplace update`"})
 	case p.Root == "":
 		p.Mark(inventory.Invalid, diag.Fault{Cause: "enabled but not installed for this project", Advice: runPlugin("install", id)})
 	case !listing.onDisk:
@@ -142,14 +148,46 @@ func (r *reader) skillsFolderPlugins(switches map[string]source.Node) []plugin {
 	return append(find(inventory.User, scan.Under(r.config, "skills")), find(inventory.Project, scan.Under(r.projectConfig(), "skills"))...)
 }
 
+// inlinePlugins reads CLAUDE_CODE_PLUGIN_DIRS. Each folder is a plugin, or holds some.
+func (r *reader) inlinePlugins(switches map[string]source.Node) (plugins []plugin) {
+	const variable = "CLAUDE_CODE_PLUGIN_DIRS"
+	for _, dir := range filepath.SplitList(cmp.Or(r.only(settingsFile.outsideRepository).variables()[variable], r.Setting(variable))) {
+		if !filepath.IsAbs(dir) && !strings.HasPrefix(dir, "~") {
+			continue
+		}
+		dir = r.Resolve(r.Dir, dir)
+		var roots []string
+		for _, entry := range r.List(dir) {
+			if root := filepath.Join(dir, entry.Name()); scan.Exists(manifestPath(root)) && !scan.Exists(manifestPath(dir)) {
+				roots = append(roots, root)
+			}
+		}
+		if roots == nil {
+			roots = []string{dir}
+		}
+		for _, root := range roots {
+			p := newPlugin(r.Item("", inventory.User, root), "", root)
+			if p.prefix = filepath.Base(root); !scan.Exists(root) {
+				p.Mark(inventory.Invalid, diag.Fault{Cause: variable + " names a folder that is not there", Advice: "correct the variable"})
+			}
+			r.readManifest(&p)
+			p.Name = p.prefix + inlineMarket
+			r.applySwitch(&p, switches[p.Name], true)
+			plugins = append(plugins, p)
+		}
+	}
+	return plugins
+}
+
 func (p *plugin) amongSkills() bool { return strings.HasSuffix(p.Name, skillsFolderMarket) }
 
-// yieldNames hides a plugin among the skills whose name an earlier one has.
+// yieldNames hides a plugin among the skills whose name an earlier one has, and
+// any whose name an inline one has.
 func (r *reader) yieldNames(plugins []plugin) {
 	taken := map[string]inventory.Item{}
 	for i := range plugins {
 		p := &plugins[i]
-		if winner, clash := taken[p.prefix]; clash && p.amongSkills() && p.State.Usable() {
+		if winner, clash := taken[p.prefix]; clash && (p.amongSkills() || strings.HasSuffix(winner.Name, inlineMarket)) && p.State.Usable() {
 			p.State, p.Reason = inventory.Shadowed, r.Outranks(winner, "plugin")
 		} else if p.State == inventory.Active {
 			taken[p.prefix] = p.Item

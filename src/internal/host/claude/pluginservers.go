@@ -58,7 +58,7 @@ func isRemoteBundle(declared source.Node) bool { return strings.Contains(declare
 
 // pluginServerFile reads a file in which the mcpServers wrapper is optional.
 func (r *reader) pluginServerFile(path string, variables map[string]string) []inventory.Server {
-	raw, err := source.Bytes(path)
+	raw, err := scan.Config(path)
 	if !r.Note(path, err) {
 		return nil
 	}

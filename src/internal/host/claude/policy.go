@@ -22,9 +22,9 @@ func (r *reader) applyPolicy(servers []inventory.Server) {
 	allowing = allowing.only(func(f settingsFile) bool { return f.fields[allow].IsArray() })
 	outside := r.only(settingsFile.outsideRepository)
 
-	usual := scan.NewPolicy(r.union(deny), allowing.union(allow), allowing.scalar(allow).Path())
-	provided := scan.NewPolicy(outside.union(deny), allowing.union(allow), allowing.only(settingsFile.outsideRepository).scalar(allow).Path())
-	fixed := scan.NewPolicy(outside.union(deny), nil, "")
+	usual := r.NewPolicy(r.union(deny), allowing.union(allow), allowing.scalar(allow).Path())
+	provided := r.NewPolicy(outside.union(deny), allowing.union(allow), allowing.only(settingsFile.outsideRepository).scalar(allow).Path())
+	fixed := r.NewPolicy(outside.union(deny), nil, "")
 	managedPlugins := managed.merged("enabledPlugins")
 	for i := range servers {
 		switch server := &servers[i]; {

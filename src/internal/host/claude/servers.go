@@ -33,7 +33,7 @@ func (r *reader) servers(plugins []plugin) []inventory.Server {
 
 // serverFile reads a file in the form of .mcp.json.
 func (r *reader) serverFile(path string, scope inventory.Scope, variables map[string]string) []inventory.Server {
-	raw, err := source.Bytes(r.Watch(path))
+	raw, err := scan.Config(r.Watch(path))
 	if !r.Note(path, err) {
 		return nil
 	}

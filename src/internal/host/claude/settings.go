@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -30,7 +31,7 @@ func (r *reader) readSettings() settings {
 	add := func(scope inventory.Scope, path string) {
 		fields, err := readSettingsFile(r.Watch(path))
 		r.NoteEffect(path, err, "Claude Code ignores every setting in it")
-		if len(fields) > 0 {
+		if err == nil && len(fields) > 0 {
 			files = append(files, settingsFile{scope, fields})
 		}
 	}
@@ -49,31 +50,11 @@ func (r *reader) readSettings() settings {
 	return files
 }
 
-// readSettingsFile checks the keys that bear on the inventory and the two most
-// edited ones. The host checks all, and one of the wrong type voids the file.
+// readSettingsFile also gives an error for a value of the wrong type, for which the
+// host ignores the whole file.
 func readSettingsFile(path string) (map[string]source.Node, error) {
 	root, err := scan.ReadObject(path, source.UTF16)
-	fields := root.Fields()
-	isSwitch := func(value source.Node) bool { return isBool(value) || value.IsArray() }
-	isOverride := func(value source.Node) bool {
-		return slices.Contains([]string{"on", "name-only", "user-invocable-only", "off"}, value.Text())
-	}
-	for _, key := range []struct {
-		name, want string
-		fits       func(source.Node) bool
-	}{
-		{"enableAllProjectMcpServers", "true or false, with no quotes", isBool},
-		{"enabledPlugins", "an object of true and false", func(value source.Node) bool { return every(value, isSwitch) }},
-		{"skillOverrides", "an object of on, name-only, user-invocable-only and off", func(value source.Node) bool { return every(value, isOverride) }},
-		{"env", "an object", source.Node.IsObject},
-		{"permissions", "an object", source.Node.IsObject},
-		{"model", "a string", source.Node.IsString},
-	} {
-		if mistyped(fields[key.name], key.fits) {
-			return nil, fields[key.name].Problemf("%q must be %s", key.name, key.want).Advise("correct or remove it")
-		}
-	}
-	return fields, err
+	return root.Fields(), cmp.Or(err, types.Table("settings").Problem(root), types.Table("hooks").Problem(root))
 }
 
 // only returns the files that pass a test.

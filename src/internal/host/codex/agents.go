@@ -39,7 +39,13 @@ func (r *reader) declaredAgents(l layer) (agents []inventory.Component, roleFile
 		own, err := readTOML(path)
 		r.Note(path, err)
 		about := inventory.About{Description: cmp.Or(own["description"].text(), role["description"].text())}
-		agents = append(agents, inventory.Component{Item: l.Holds(cmp.Or(own["name"].text(), name), l.Source, diag.Fault{}), About: about})
+		fault := roleFault(own)
+		if path != "" && err != nil {
+			fault = diag.Fault{Cause: "its config_file cannot be read", Advice: "correct the path or the file"}
+		} else if about.Description == "" && r.setting("agents", name, "description").text() == "" {
+			fault = diag.Fault{Cause: "it has no description", Advice: "add one"}
+		}
+		agents = append(agents, inventory.Component{Item: l.Holds(cmp.Or(own["name"].text(), name), l.Source, fault), About: about})
 		roleFiles = append(roleFiles, path)
 	}
 	return agents, roleFiles
@@ -50,8 +56,8 @@ func readAgent(file scan.Found) (inventory.Component, error) {
 		file.Ignore(diag.Fault{Cause: "Codex reads agents only as TOML", Advice: "give it a name, a description and developer_instructions in a .toml file"})
 		return inventory.Component{Item: file.Place.Holds(file.Stem(), file.Path, diag.Fault{})}, nil
 	}
-	var fault diag.Fault
 	role, err := readTOML(file.Path)
+	fault := roleFault(role)
 	for _, key := range []string{"developer_instructions", "description", "name"} {
 		if role[key].text() == "" {
 			fault = diag.Fault{Cause: "it has no " + key, Advice: "add one"}

@@ -36,7 +36,7 @@ func (e *entry) definition(whole value) launch.Definition {
 	switch {
 	case e.last("command").exists():
 		e.readStdio(&d)
-		e.forbid(httpKeys(), "does not go with a command", "remove one of the two")
+		e.forbid(append(httpKeys(), "oauth", "oauth_resource", "auth"), "does not go with a command", "remove one of the two")
 	case e.last("url").exists():
 		e.readHTTP(&d)
 		e.forbid(stdioKeys(), "does not go with a url", "remove one of the two")

@@ -41,6 +41,9 @@ func (r *reader) readLayers() {
 		}
 	}
 	r.layers = append(own, managed) //nolint:gocritic // own is not used again
+	for _, l := range r.layers {
+		r.checkTypes(l)
+	}
 }
 
 func (r *reader) readLayer(at scan.Place) layer {
@@ -73,11 +76,7 @@ func (l layer) entries() (table, error) {
 // setting returns the strongest value at keys among the active layers.
 func (r *reader) setting(keys ...string) value {
 	for _, l := range slices.Backward(r.layers) {
-		found := l.table[keys[0]]
-		for _, key := range keys[1:] {
-			found = found.table()[key]
-		}
-		if found.exists() && l.active() {
+		if found := l.at(keys...); found.exists() && l.active() {
 			return found
 		}
 	}

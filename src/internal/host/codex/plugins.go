@@ -58,6 +58,9 @@ func (r *reader) open(b scan.Bundle) []scan.Bundle {
 			b.Version, b.Root = entry.Name(), filepath.Join(versions, entry.Name())
 		}
 	}
+	if b.Root == "" {
+		b.Mark(inventory.Invalid, diag.Fault{Cause: "enabled but not installed", Advice: "install it with `codex plugin add`, under a name such as plugin@marketplace"})
+	}
 	if !r.Open(&b, manifests(b.Root)...) {
 		b.Mark(inventory.Invalid, diag.Fault{Cause: "it has no .codex-plugin/plugin.json", Advice: "install the plugin again"})
 	}

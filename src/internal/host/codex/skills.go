@@ -65,8 +65,12 @@ func (r *reader) skillPlaces(plugins []scan.Bundle) []scan.Place {
 }
 
 func judgeSkill(file scan.Found, front source.Frontmatter) (name string, fault diag.Fault) {
-	name = cmp.Or(strings.Join(strings.Fields(front.Text("name")), " "), file.Folder())
-	return name, cmp.Or(scan.MarkFault(front), scan.HeaderFault(front), scan.Lacks(front, "description"), scan.TooLong("name", name, maxSkillName))
+	name = file.SkillName(strings.Join(strings.Fields(front.Text("name")), " "))
+	if front.Form == source.Loose && strings.Contains(front.Header(), "\n\t") { // it mends only values
+		fault = scan.StrictHeaderFault(front)
+	}
+	return name, cmp.Or(scan.MarkFault(front), scan.HeaderFault(front), fault, scan.Repeats(front, "name", "description", "metadata"),
+		types.Table("skill").Header(front), scan.Lacks(front, "description"), scan.TooLong("name", name, maxSkillName))
 }
 
 // prefixIn returns what the nearest plugin manifest in or above dir puts before

@@ -53,7 +53,7 @@ func (r *reader) skillFiles(plugins []scan.Bundle) []scan.Found {
 	files := r.Skills(scan.Reach{}, places...)
 	var whole string // a folder of skills that is a skill itself
 	for i, file := range files {
-		if file.Depth() == 0 {
+		if file.Relative == scan.SkillFile {
 			whole = file.Place.Source
 		} else if file.Place.Source == whole {
 			files[i].Ignore(diag.Fault{Cause: fmt.Sprintf("Copilot CLI takes all of %s for one skill", r.Display(whole)), Advice: "move the SKILL.md there into a folder of its own"})
@@ -63,11 +63,11 @@ func (r *reader) skillFiles(plugins []scan.Bundle) []scan.Found {
 }
 
 func judgeSkill(file scan.Found, front source.Frontmatter) (name string, fault diag.Fault) {
-	name = cmp.Or(front.Text("name"), file.Folder())
+	name = file.SkillName(front.Text("name"))
 	if !scan.Spelt(name, scan.Letters+scan.Digits+"-_.: ") || !scan.Spelt(name[:1], scan.Letters+scan.Digits) {
-		fault = diag.Fault{Cause: "its name must start with an ASCII letter or digit, and may hold only those, spaces and - _ . :"}
+		fault = diag.Fault{Cause: "its name must start with an ASCII letter or digit, and may hold only those, spaces and - _ . :", Advice: "rename it"}
 	}
-	return scan.Dashed(name, " "), cmp.Or(scan.StrictHeaderFault(front), fault,
+	return scan.Dashed(name, " "), cmp.Or(scan.StrictHeaderFault(front), types.Table("skill").Header(front), fault,
 		scan.TooLong("name", name, maxSkillName), scan.TooLong("description", front.Text("description"), maxSkillDescription))
 }
 
@@ -116,7 +116,10 @@ func (r *reader) agents(plugins []scan.Bundle) []inventory.Component {
 	prefixes := scan.Prefixes(plugins)
 	agents := r.Markdown(r.Find(places, ".md"), func(file scan.Found, front source.Frontmatter) (name string, fault diag.Fault) {
 		name = cmp.Or(front.Text("name"), agentID(file.Path))
-		return prefixes[file.Place.Plugin] + name, cmp.Or(scan.StrictHeaderFault(front), scan.Lacks(front, "description"))
+		if !front.Has("description") { // an empty one will do
+			fault = scan.Lacks(front, "description")
+		}
+		return prefixes[file.Place.Plugin] + name, cmp.Or(scan.StrictHeaderFault(front), types.Table("agent").Header(front), fault)
 	})
 	// It is their files' names that clash, not their own.
 	byID := slices.Clone(agents)

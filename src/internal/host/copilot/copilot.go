@@ -24,6 +24,9 @@ var variablesTOML string
 
 var variables = host.LazyVariables(variablesTOML)
 
+//go:embed types.toml
+var types scan.Types
+
 // Host is Copilot CLI.
 var Host = host.Host{
 	ID: id, Title: title, Program: id,

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/source"
+	"capscout/src/internal/text"
 )
 
 // plugins returns those from marketplaces, then those installed directly.
@@ -36,11 +38,32 @@ func (r *reader) plugins() []scan.Bundle {
 	listed = slices.DeleteFunc(listed, func(b scan.Bundle) bool {
 		return slices.ContainsFunc(live, func(other scan.Bundle) bool { return other.Name == b.Name })
 	})
-	return scan.Collect(slices.Concat(listed, live, direct), func(b scan.Bundle) []scan.Bundle {
+	installed := slices.Concat(listed, live, direct)
+	return scan.Collect(append(installed, r.missingPlugins(installed)...), func(b scan.Bundle) []scan.Bundle {
 		r.DisableIfFalse(&b.Item, switches[b.Name])
 		r.Open(&b, scan.Manifests(b.Root, ".plugin/plugin.json", "plugin.json", ".github/plugin/plugin.json", ".claude-plugin/plugin.json")...)
 		return []scan.Bundle{b}
 	})
+}
+
+// missingPlugins returns those that the host's own settings enable and that are not
+// installed. It fetches one whose marketplace it knows.
+func (r *reader) missingPlugins(installed []scan.Bundle) (missing []scan.Bundle) {
+	marketplaces, _ := r.merged("extraKnownMarketplaces")
+	switches, _ := r.merged("enabledPlugins")
+	for _, name := range slices.Sorted(maps.Keys(switches)) {
+		isBorrowed := slices.ContainsFunc(r.claude, func(file source.Node) bool { return file.Path() == switches[name].Path() })
+		if !switches[name].IsTrue() || isBorrowed || slices.ContainsFunc(installed, func(b scan.Bundle) bool { return b.Name == name }) {
+			continue
+		}
+		b := r.newBundle(name, switches[name])
+		if _, marketplace, _ := strings.Cut(name, "@"); marketplaces[marketplace].Exists() || text.Listed("copilot-plugins awesome-copilot", marketplace) {
+			b.Mark(inventory.Pending, diag.Fault{Cause: "enabled but not installed yet", Advice: "install it with `copilot plugin install`"})
+		}
+		b.Mark(inventory.Invalid, diag.Fault{Cause: "enabled but not installed, and no known marketplace has the name after its @", Advice: "add that with `copilot plugin marketplace add`, then install it"})
+		missing = append(missing, b)
+	}
+	return missing
 }
 
 func (r *reader) newBundle(name string, record source.Node) scan.Bundle {

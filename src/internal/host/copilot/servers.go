@@ -27,7 +27,7 @@ func (r *reader) servers(plugins []scan.Bundle) []inventory.Server {
 	r.noteUncertain(servers)
 
 	allowed := r.managed.Get("allowedMcpServers")
-	policy := scan.NewPolicy(r.managed.Get("deniedMcpServers").Items(), allowed.Items(), allowed.Path())
+	policy := r.NewPolicy(r.managed.Get("deniedMcpServers").Items(), allowed.Items(), allowed.Path())
 	disabled := r.disabled("disabledMcpServers")
 	for i := range servers {
 		server := &servers[i]

@@ -56,7 +56,7 @@ func read(m machine.Machine) inventory.Loadout {
 }
 
 func readEntries(path string) (source.Node, error) {
-	raw, err := source.Bytes(path)
+	raw, err := scan.Config(path)
 	if err != nil {
 		return source.Node{}, err
 	}

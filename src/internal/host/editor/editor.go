@@ -98,7 +98,7 @@ func (r *Reader) Open() string {
 
 // Read returns a file's servers, and the whole file. Files come strongest first.
 func (r *Reader) Read(file File) ([]inventory.Server, source.Node) {
-	raw, err := source.Bytes(r.Watch(file.File))
+	raw, err := scan.Config(r.Watch(file.File))
 	if !r.Note(file.File, err) {
 		return nil, source.Node{}
 	}

@@ -45,19 +45,33 @@ func (r *reader) skills(extensions []scan.Bundle) []inventory.Component {
 	return skills
 }
 
+// judgeSkill falls back, as the host does, on lines that start with either key in any case.
 func judgeSkill(file scan.Found, front source.Frontmatter) (name string, fault diag.Fault) {
-	name = scan.Dashed(cmp.Or(front.Text("name"), file.Folder()), `:\/<>*?"|`)
-	if front.Form == source.Broken { // the host falls back on reading lines
-		return name, scan.MarkFault(front)
+	fields := map[string]string{"name": front.Text("name"), "description": ""}
+	if !front.IsString("name") || !front.IsString("description") {
+		clear(fields)
+		for line := range strings.Lines(front.Header()) {
+			if key, value, isField := strings.Cut(line, ":"); isField {
+				fields[fold(key)] = strings.Trim(strings.TrimSpace(value), `"'`)
+			}
+		}
 	}
-	return name, cmp.Or(scan.MarkFault(front), scan.HeaderFault(front), scan.Lacks(front, "name", "description"))
+	for _, key := range []string{"description", "name"} {
+		if _, found := fields[key]; !found {
+			fault = diag.Fault{Cause: "its frontmatter has no " + key, Advice: "add one"}
+		}
+	}
+	if front.Form == source.Missing {
+		fault = scan.HeaderFault(front)
+	}
+	return scan.Dashed(file.SkillName(fields["name"]), `:\/<>*?"|`), fault
 }
 
 func (r *reader) agents(extensions []scan.Bundle) []inventory.Component {
 	files := r.Find(r.places(extensions, "agents", ".gemini"), ".md")
 	for i, file := range files {
 		if file.Depth() > 0 || file.Linked || strings.HasPrefix(file.Relative, "_") {
-			files[i].Ignore(diag.Fault{Cause: "Gemini CLI reads only plain files directly in its agents folder, whose names do not start with _"})
+			files[i].Ignore(diag.Fault{Cause: "Gemini CLI reads only plain files directly in its agents folder, whose names do not start with _", Advice: "copy it there"})
 		}
 	}
 	agents := r.Markdown(files, judgeAgent)
@@ -82,21 +96,40 @@ func digest(path string) string {
 
 func judgeAgent(file scan.Found, front source.Frontmatter) (name string, fault diag.Fault) {
 	name = cmp.Or(front.Text("name"), file.Stem())
-	if front.Text("kind") == "remote" || front.Has("agent_card_url") {
-		return name, scan.Lacks(front, "name")
-	}
-	known := strings.Fields("kind name description display_name tools mcp_servers model temperature max_turns timeout_mins")
-	unknown := slices.DeleteFunc(front.Keys(), func(key string) bool { return slices.Contains(known, key) })
+	rows, needed := types.Table("agent"), []string{"name", "description"}
 	switch {
-	case !scan.Spelt(name, scan.LowerCase+scan.Digits+"-_"):
-		fault = diag.Fault{Cause: "its name may hold only lower-case letters, digits, - and _", Advice: "rename it"}
-	case len(unknown) > 0:
-		fault = diag.Fault{Cause: "Gemini CLI rejects keys that it does not know", Advice: "remove " + text.Some(unknown, 3)}
-	case front.Has("tools") && !front.IsList("tools"):
-		fault = diag.Fault{Cause: "its tools must be a YAML list", Advice: "write them as [a, b]"}
+	case front.Form == source.Broken && strings.HasPrefix(strings.TrimSpace(front.Header()), "- "): // a list of remote agents
+		return name, fault
+	case front.Text("kind") == "remote" || front.Has("agent_card_url") || front.Has("agent_card_json"):
+		rows, needed = types.Table("remote-agent"), needed[:1]
 	}
-	return name, cmp.Or(scan.MarkFault(front), scan.StrictHeaderFault(front), scan.Lacks(front, "name", "description"), fault)
+	if !scan.Spelt(name, scan.LowerCase+scan.Digits+"-_") {
+		fault = diag.Fault{Cause: "its name may hold only lower-case letters, digits, - and _", Advice: "rename it"}
+	}
+	return name, cmp.Or(scan.StrictHeaderFault(front), scan.Lacks(front, needed...), fault,
+		rows.Unknown(title, front.Keys()), rows.Header(front), unknownTools(front.List("tools")))
 }
+
+// unknownTools says which of an agent's tools the host rejects it for, and what they are called there.
+func unknownTools(tools []string) diag.Fault {
+	var unknown, instead []string
+	for _, tool := range tools {
+		right, listed := types.Table("tools").Row(tool)
+		rest, isMCP := strings.CutPrefix(tool, toolMark)
+		server, own, _ := strings.Cut(rest, "_")
+		isMCP = isMCP && scan.Spelt(server, toolLetters) && (own == "*" || scan.Spelt(strings.Trim(own, "_"), toolLetters))
+		if listed && right == "" || isMCP || strings.HasPrefix(tool, "discovered_tool_") {
+			continue
+		}
+		unknown, instead = append(unknown, source.ShownKey(tool)), append(instead, cmp.Or(right, "a built-in tool or mcp_SERVER_TOOL"))
+	}
+	if unknown == nil {
+		return diag.Fault{}
+	}
+	return diag.Fault{Cause: "Gemini CLI has no tool called " + text.Some(unknown, 5), Advice: "write " + text.Some(slices.Compact(instead), 5)}
+}
+
+const toolLetters = scan.Letters + scan.Digits + "_.:-"
 
 func (r *reader) commands(extensions []scan.Bundle) []inventory.Component {
 	commands := r.Components(r.Find(r.places(extensions, "commands", ".gemini"), ".toml", ".md"), readCommand)

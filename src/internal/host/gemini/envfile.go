@@ -55,8 +55,12 @@ func (r *reader) loadEnvFile() map[string]string {
 }
 
 func (r *reader) nearestEnvFile() string {
+	onlyOwn := r.setting("advanced", "ignoreLocalEnv").IsTrue()
 	for _, dir := range append(machine.Ancestors(r.Dir), userFolder(r.Machine)) {
 		paths := []string{scan.Under(dir, ".gemini", ".env"), scan.Under(dir, ".env")}
+		if onlyOwn && dir != userFolder(r.Machine) {
+			paths = paths[:1]
+		}
 		if i := slices.IndexFunc(paths, scan.Exists); i >= 0 {
 			return paths[i]
 		}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/shell"
+
 	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
@@ -26,6 +28,11 @@ func (r *reader) servers(extensions []scan.Bundle) []inventory.Server {
 	}
 	var servers []inventory.Server
 	filter, inheritance := r.toolFilters(extensions), r.inheritance()
+	taken := map[string]inventory.Item{} // an entry hides the weaker ones even if it starts nothing
+	if server, set := r.commandServer(); set {
+		server.Filter, server.Inheritance = filter(server.Name, source.Node{}, source.Node{}), inheritance
+		servers, taken[server.Name] = append(servers, server), server.Item
+	}
 	add := func(at scan.Place, entries source.Node, parts func(source.Member) (source.Node, provided)) {
 		members := entries.Members()
 		for i, server := range r.Servers(at, entries, func(entry source.Member) (launch.Definition, diag.Fault) {
@@ -35,6 +42,11 @@ func (r *reader) servers(extensions []scan.Bundle) []inventory.Server {
 			own, base := parts(members[i])
 			server.Filter, server.Inheritance = filter(server.Name, own, base.entry), inheritance
 			server.Inheritance.Allowed = slices.Concat(inheritance.Allowed, base.settings)
+			if winner, clash := taken[server.Name]; clash {
+				server.Mark(inventory.Shadowed, r.Outranks(winner, "server"))
+			} else if at.State == inventory.Active {
+				taken[server.Name] = server.Item
+			}
 			servers = append(servers, server)
 		}
 	}
@@ -44,15 +56,44 @@ func (r *reader) servers(extensions []scan.Bundle) []inventory.Server {
 	for _, b := range extensions {
 		add(scan.PartOf(b.Plugin), b.Manifest.Get("mcpServers"), func(entry source.Member) (source.Node, provided) { return source.Node{}, providedBy(b, entry.Node) })
 	}
-	r.ShadowServers(servers)
 	r.decide(servers)
 	return append(servers, r.misplacedServers()...)
+}
+
+// commandServer returns the server that mcp.serverCommand starts, which the host calls mcp.
+func (r *reader) commandServer() (server inventory.Server, set bool) {
+	line := r.setting("mcp", "serverCommand")
+	if line.Text() == "" {
+		return server, false
+	}
+	words, err := shell.Fields(line.Text(), func(name string) string { return "${" + name + "}" })
+	var fault diag.Fault
+	if err != nil || len(words) == 0 {
+		words, fault = []string{""}, diag.Fault{Cause: "mcp.serverCommand must be one plain command", Advice: "write it as an entry of mcpServers"}
+	}
+	at := r.settings[slices.IndexFunc(r.settings, func(l layer) bool { return l.Source == line.Path() })]
+	definition := launch.Definition{Transport: launch.Stdio, Command: words[0], Args: words[1:], Dialect: launch.Dollar}
+	return inventory.NewServer(at.Holds("mcp", at.Source, fault), line.Line(), launch.New(definition)), true
+}
+
+// switches reads which servers the user has switched off. If the file is faulty, all are.
+func (r *reader) switches() (switches map[string]source.Node, fault diag.Fault) {
+	path := r.Watch(scan.Under(r.home, "mcp-server-enablement.json"))
+	raw, err := scan.Config(path)
+	var root source.Node
+	if err == nil {
+		root, err = parseVital(path, raw, source.Strict)
+	}
+	if r.NoteEffect(path, err, "Gemini CLI starts no server") {
+		fault = diag.Fault{Cause: "Gemini CLI starts no server while it cannot read " + r.Display(path), Advice: "write {} in it, or remove it"}
+	}
+	return root.Fields(), fault
 }
 
 // decide applies the lists as a session does. `gemini mcp list` differs: it
 // ignores case, and takes an empty mcp.allowed to forbid everything.
 func (r *reader) decide(servers []inventory.Server) {
-	switches := r.Object(r.Watch(scan.Under(r.home, "mcp-server-enablement.json")), source.Strict).Fields()
+	switches, unreadable := r.switches()
 	allowed, allowlist := r.allowed()
 	excluded := scan.Listed(r.values("mcp", "excluded"), strings.Clone)
 	for i := range servers {
@@ -62,6 +103,9 @@ func (r *reader) decide(servers []inventory.Server) {
 		}
 		if listing, found := excluded[server.Name]; found {
 			server.Mark(inventory.Blocked, diag.Fault{Cause: "mcp.excluded in " + r.Display(listing.Path()) + " lists it"})
+		}
+		if unreadable.Found() {
+			server.Mark(inventory.Disabled, unreadable)
 		}
 		r.DisableIfFalse(&server.Item, switches[fold(server.Name)].Get("enabled"))
 		server.Mark(r.project.State, r.project.Reason)

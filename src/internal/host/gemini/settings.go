@@ -43,18 +43,18 @@ func (r *reader) readLayer(at scan.Place) layer { return layer{at, r.readVital(a
 
 // readVital reads a file that the host must be able to parse, trusted or not.
 func (r *reader) readVital(path string) source.Node {
-	raw, err := source.Bytes(r.Watch(path))
+	raw, err := scan.Config(r.Watch(path))
 	if err != nil {
 		r.Stop(path, err)
 		return source.Node{}
 	}
-	root, err := parseVital(path, raw)
+	root, err := parseVital(path, raw, source.Comments)
 	r.Stop(path, err)
 	return root
 }
 
-func parseVital(path string, raw []byte) (source.Node, error) {
-	root, err := scan.AsObject(source.ParseJSON(path, raw, source.Comments))
+func parseVital(path string, raw []byte, syntax source.Syntax) (source.Node, error) {
+	root, err := scan.AsObject(source.ParseJSON(path, raw, syntax))
 	switch {
 	case err != nil:
 	case !root.Exists():

@@ -36,7 +36,7 @@ func (writer) Parse(at host.Location, raw []byte) ([]inventory.Server, error) {
 	if len(raw) == 0 {
 		return nil, nil
 	}
-	root, err := parseVital(at.File, raw)
+	root, err := parseVital(at.File, raw, source.Comments)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package opencode
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -43,12 +44,17 @@ func (r *reader) definitions(kind string, schema func(source.Frontmatter) diag.F
 
 func (r *reader) readDefinition(file scan.Found, schema func(source.Frontmatter) diag.Fault) (inventory.Component, error) {
 	front, err := source.ReadFrontmatter(file.Path)
-	fault := schema(front)
-	if fault.Found() {
+	var fault diag.Fault
+	if unparsed := headerFault(front); front.Form != source.Missing && unparsed.Found() {
+		// The host tries again with the colons mended. With none to mend, it keeps the file and no field.
+		if regexp.MustCompile(`(?m)^\w+: *[^"'\s].*:`).MatchString(front.Header()) {
+			fault = unparsed
+		} else {
+			r.Warn(diag.Problemf(file.Path, "OpenCode ignores every field, since").With(unparsed))
+		}
+		front = source.Frontmatter{}
+	} else if fault = schema(front); fault.Found() {
 		r.reject(file.Place, diag.Problemf(file.Path, "").With(fault))
-	}
-	if front.Form == source.Broken {
-		fault = scan.HeaderFault(front)
 	}
 	component := inventory.Component{Item: file.Place.Holds(cmp.Or(front.Text("name"), file.Stem()), file.Path, fault), About: inventory.Describe(front)}
 	tools := front.Section("tools")
@@ -68,17 +74,18 @@ func agentSchema(front source.Frontmatter) diag.Fault {
 		return diag.Fault{Cause: "its tools must map each name to true or false", Advice: "rewrite them so, or remove the key"}
 	case front.Has("color") && !isHex && !slices.Contains(strings.Fields("primary secondary accent success warning error info"), colour):
 		return diag.Fault{Cause: `its color must be like "#44BA81", or a theme colour such as accent`, Advice: `change or remove it`}
-	case front.Has("mode") && !slices.Contains([]string{"subagent", "primary", "all"}, front.Text("mode")):
-		return diag.Fault{Cause: "its mode is unknown", Advice: "use subagent, primary or all"}
 	}
-	return commandSchema(front)
+	return types.Table("agent").Header(front)
 }
 
-func commandSchema(front source.Frontmatter) diag.Fault {
-	for _, key := range []string{"description", "model"} {
-		if front.IsList(key) || front.IsSection(key) {
-			return diag.Fault{Cause: "its " + key + " must be text", Advice: "put quotes around it"}
+func commandSchema(front source.Frontmatter) diag.Fault { return types.Table("command").Header(front) }
+
+// headerFault says why the host cannot parse a header. It mends only a value that holds a colon.
+func headerFault(front source.Frontmatter) diag.Fault {
+	for line := range strings.Lines(front.Header()) {
+		if _, value, _ := strings.Cut(line, ":"); front.Form == source.Loose && !strings.Contains(value, ":") && source.ParseFrontmatter("---\n"+line+"---").Form == source.Loose && line[0] != '\t' {
+			return scan.StrictHeaderFault(front)
 		}
 	}
-	return diag.Fault{}
+	return cmp.Or(scan.HeaderFault(front), scan.Repeats(front, front.Keys()...))
 }

@@ -76,7 +76,7 @@ func (r *reader) addFiles(folder scan.Place) {
 }
 
 func (r *reader) addFile(at scan.Place) {
-	raw, err := source.Bytes(r.Watch(at.Source))
+	raw, err := scan.Config(r.Watch(at.Source))
 	if r.reject(at, err); len(raw) > 0 {
 		r.addConfig(at, raw)
 	}

@@ -28,8 +28,13 @@ func (r *reader) plugins() []inventory.Plugin {
 			}
 		}
 		for _, spec := range l.config.Get("plugin").Items() {
-			name, version := pluginName(scan.First(scan.OneOrMany(spec)...))
+			spec = scan.First(scan.OneOrMany(spec)...)
+			name, version := pluginName(spec)
 			plugin := inventory.Plugin{Item: l.Holds(name, l.Source, diag.Fault{}), Version: version}
+			path := strings.TrimPrefix(spec.Text(), "file://")
+			if isPath := strings.HasPrefix(path, ".") || filepath.IsAbs(path); isPath && !strings.ContainsAny(path, "{%") && !scan.Exists(r.Resolve(filepath.Dir(l.Source), path)) {
+				plugin.Mark(inventory.Invalid, diag.Fault{Cause: "its path leads nowhere", Advice: "write it from the folder of the config that names it"})
+			}
 			if taken[name] {
 				plugin.Mark(inventory.Shadowed, diag.Fault{Cause: "a stronger config names this package too"})
 			}

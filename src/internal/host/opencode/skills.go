@@ -16,7 +16,7 @@ func (r *reader) skills() []inventory.Component {
 	own := scan.Reversed(slices.Concat(r.folders("skill"), r.skillPaths()))
 	files := slices.Concat(r.Skills(scan.Reach{Nested: true}, own...), r.Skills(scan.Reach{Nested: true, Hidden: true}, r.borrowedPlaces()...))
 	skills := r.Markdown(files, func(file scan.Found, front source.Frontmatter) (name string, fault diag.Fault) {
-		return cmp.Or(front.Text("name"), file.Folder()), cmp.Or(scan.HeaderFault(front), scan.Lacks(front, "name"))
+		return file.SkillName(front.Text("name")), cmp.Or(headerFault(front), types.Table("skill").Header(front), scan.Lacks(front, "name"))
 	})
 	r.Shadow(skills, "skill", map[string]inventory.Item{})
 	rules := r.skillRules()

@@ -20,9 +20,6 @@ type Found struct {
 	File
 }
 
-// Folder is the name of the folder that holds the file.
-func (f Found) Folder() string { return filepath.Base(filepath.Dir(f.Path)) }
-
 // Judge gives the name under which a host loads a Markdown file, and what is
 // wrong with it if the host does not.
 type Judge func(Found, source.Frontmatter) (name string, fault diag.Fault)
@@ -52,7 +49,7 @@ func (r *Reader) Skills(reach Reach, places ...Place) []Found {
 			}
 			found = append(found, skill)
 		}
-		return found
+		return append(found, r.misnamedSkills(at, found)...)
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"capscout/src/internal/diag"
+	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/source"
 )
@@ -73,4 +74,22 @@ func FurtherKeys(fields map[string]source.Node, known ...string) map[string]stri
 		}
 	}
 	return further
+}
+
+// AgentServers reads the servers that an agent defines for itself, by name or in a
+// list of such objects.
+func AgentServers(agent inventory.Item, declared source.Node, dialect launch.Dialect) (servers []inventory.Server) {
+	for _, item := range OneOrMany(declared) {
+		for _, entry := range item.Members() {
+			fields := entry.Fields()
+			definition, _ := Stdio(fields) // the host reports a faulty one
+			if fields["url"] = First(fields["url"], fields["http_url"]); fields["url"].Exists() {
+				fields["headers"] = First(fields["headers"], fields["http_headers"])
+				definition, _ = Remote(fields, launch.HTTP)
+			}
+			agent.Name, definition.Dialect = entry.Name, dialect
+			servers = append(servers, inventory.NewServer(agent, 0, launch.New(definition)))
+		}
+	}
+	return servers
 }

@@ -1,11 +1,14 @@
 package scan
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
 	"unicode/utf8"
 
 	"capscout/src/internal/diag"
 	"capscout/src/internal/source"
+	"capscout/src/internal/text"
 )
 
 // HeaderFault says why a header is missing or unreadable, if it is.
@@ -24,9 +27,9 @@ func HeaderFault(front source.Frontmatter) diag.Fault {
 // StrictHeaderFault is HeaderFault for a host that repairs no YAML.
 func StrictHeaderFault(front source.Frontmatter) diag.Fault {
 	if front.Form == source.Loose {
-		return diag.Fault{Cause: "its frontmatter is not strict YAML", Advice: "put quotes around values that hold a colon"}
+		return diag.Fault{Cause: "its frontmatter is not strict YAML", Advice: "put quotes around values that hold a colon or start with a bracket, and indent with spaces"}
 	}
-	return HeaderFault(front)
+	return cmp.Or(HeaderFault(front), Repeats(front, front.Keys()...))
 }
 
 // Lacks says which of the keys a header lacks first, if any.
@@ -52,6 +55,16 @@ func MarkFault(front source.Frontmatter) diag.Fault {
 func TooLong(key, value string, limit int) diag.Fault {
 	if utf8.RuneCountInString(value) > limit {
 		return diag.Fault{Cause: fmt.Sprintf("its %s is longer than %d characters", key, limit), Advice: "shorten it"}
+	}
+	return diag.Fault{}
+}
+
+// Repeats says which of the keys a header has twice, for a host that rejects that.
+func Repeats(front source.Frontmatter, keys ...string) diag.Fault {
+	for _, key := range keys {
+		if strings.Count("\n"+front.Header(), "\n"+key+":") > 1 {
+			return diag.Fault{Cause: "its frontmatter has " + text.Name(source.ShownKey(key)) + " twice", Advice: "keep one"}
+		}
 	}
 	return diag.Fault{}
 }

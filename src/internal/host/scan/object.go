@@ -18,7 +18,32 @@ func (r *Reader) Object(path string, syntax source.Syntax) source.Node {
 
 // ReadObject is Object for a caller that decides what a fault means.
 func ReadObject(path string, syntax source.Syntax) (source.Node, error) {
-	return AsObject(source.JSON(path, syntax))
+	raw, err := Config(path)
+	if err != nil {
+		return source.Node{}, err
+	}
+	return AsObject(source.ParseJSON(path, raw, syntax))
+}
+
+// Config returns the bytes of a JSON file that people write. Its limits keep what
+// is built from it within a small machine's memory.
+func Config(path string) ([]byte, error) {
+	raw, err := source.BytesUpTo(path, 16<<20)
+	var marks [256]int // how often each stands outside a string
+	for i, inString := 0, false; i < len(raw); i++ {
+		switch c := raw[i]; {
+		case c == '\\':
+			i++
+		case c == '"' || c == '\n' && inString:
+			inString = !inString
+		case !inString:
+			marks[c]++
+		}
+	}
+	if marks['{'] > 50_000 || marks[','] > 400_000 {
+		return nil, diag.Problemf(path, "holds more than the limit of 50,000 objects or 400,000 values, so it was not read").Advise("shrink or remove it")
+	}
+	return raw, err
 }
 
 // AsObject refuses a parsed file that holds anything but an object.

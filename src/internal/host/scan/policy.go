@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"slices"
 
 	"capscout/src/internal/diag"
@@ -11,9 +12,9 @@ import (
 
 // rule is one item of allowedMcpServers or deniedMcpServers.
 type rule struct {
-	name, url string
-	command   []string
-	file      string
+	name, file       string
+	isCommand, isURL bool
+	destination      launch.Destination
 }
 
 // Policy is which servers may run at all, in Claude Code and Copilot CLI.
@@ -24,45 +25,42 @@ type Policy struct {
 
 // NewPolicy takes the items of both lists, and the file that has an allowlist
 // if any does: even an empty one restricts.
-func NewPolicy(denied, allowed []source.Node, allowlist string) Policy {
-	return Policy{parseRules(denied), parseRules(allowed), allowlist}
+func (r *Reader) NewPolicy(denied, allowed []source.Node, allowlist string) Policy {
+	return Policy{r.parseRules(denied), r.parseRules(allowed), allowlist}
 }
 
-func parseRules(items []source.Node) []rule {
+func (r *Reader) parseRules(items []source.Node) []rule {
 	var rules []rule
 	for _, item := range items {
 		command, _ := item.Get("serverCommand").Strings()
-		rules = append(rules, rule{item.Get("serverName").Text(), item.Get("serverUrl").Text(), command, item.Path()})
+		url := item.Get("serverUrl").Text()
+		rules = append(rules, rule{item.Get("serverName").Text(), item.Path(), command != nil, url != "", launch.PolicyRule(r, command, url)})
 	}
 	return rules
 }
 
 // Enforce blocks a server that the policy forbids.
 func (r *Reader) Enforce(p Policy, server *inventory.Server) {
+	if p.denied == nil && p.allowlist == "" {
+		return
+	}
+	block := func(file, cause string) {
+		server.Mark(inventory.Blocked, diag.Fault{Cause: cause})
+		server.PolicyFile = cmp.Or(server.PolicyFile, file)
+	}
+	destination := server.Launch.Destination(r)
 	matches := func(rule rule) bool {
-		return rule.name != "" && rule.name == server.Name ||
-			rule.command != nil && server.Launch.RunsExactly(r, rule.command) ||
-			rule.url != "" && server.Launch.URLMatches(r, rule.url)
+		return rule.name != "" && rule.name == server.Name || destination.Fits(rule.destination)
 	}
 	if i := slices.IndexFunc(p.denied, matches); i >= 0 {
-		server.Mark(inventory.Blocked, diag.Fault{Cause: "deniedMcpServers in " + r.Display(p.denied[i].file) + " matches it"})
+		block(p.denied[i].file, "deniedMcpServers in "+r.Display(p.denied[i].file)+" matches it")
 	}
-	if p.allowlist != "" && !slices.ContainsFunc(p.allowing(server.Transport), matches) {
-		server.Mark(inventory.Blocked, diag.Fault{Cause: "allowedMcpServers in " + r.Display(p.allowlist) + " does not match it"})
+	// Once any rule names a command, or a URL, a name no longer admits a server of that kind.
+	isExact := func(rule rule) bool {
+		return server.Transport == launch.Stdio && rule.isCommand || server.Transport != launch.Stdio && rule.isURL
 	}
-}
-
-// allowing returns the rules that can admit a server. Once any rule names a
-// command, or a URL, a name no longer admits a server of that kind.
-func (p Policy) allowing(transport launch.Transport) []rule {
-	exact := slices.DeleteFunc(slices.Clone(p.allowed), func(rule rule) bool {
-		if transport == launch.Stdio {
-			return rule.command == nil
-		}
-		return rule.url == ""
-	})
-	if len(exact) > 0 {
-		return exact
+	onlyExact := slices.ContainsFunc(p.allowed, isExact)
+	if p.allowlist != "" && !slices.ContainsFunc(p.allowed, func(rule rule) bool { return (!onlyExact || isExact(rule)) && matches(rule) }) {
+		block(p.allowlist, "allowedMcpServers in "+r.Display(p.allowlist)+" does not match it")
 	}
-	return p.allowed
 }

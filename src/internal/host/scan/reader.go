@@ -97,6 +97,7 @@ func (r *Reader) Done(loadout inventory.Loadout) inventory.Loadout {
 		return loadout
 	}
 	reason := diag.Fault{Cause: r.Title + " does not start until " + r.Display(r.stoppedBy) + " is fixed"}
+	loadout.Stopped = reason
 	stop := func(item *inventory.Item) {
 		if item.State.Usable() {
 			item.State, item.Reason = inventory.Invalid, reason
