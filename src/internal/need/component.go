@@ -7,7 +7,6 @@ import (
 	"capscout/src/internal/diag"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
-	"capscout/src/internal/launch"
 	"capscout/src/internal/source"
 	"capscout/src/internal/text"
 )
@@ -78,18 +77,8 @@ func (c *Checker) orWrite(n Need) string {
 }
 
 // ownServers returns the servers that an agent's frontmatter defines for it alone.
-func (c *Checker) ownServers(agent inventory.Component, front source.Frontmatter) (servers []inventory.Server) {
-	for _, item := range scan.OneOrMany(front.JSON("mcpServers")) {
-		for _, entry := range item.Members() {
-			definition, _ := scan.Stdio(entry.Fields()) // the host reports a faulty one
-			if entry.Get("url").Exists() {
-				definition, _ = scan.Remote(entry.Fields(), launch.HTTP)
-			}
-			definition.Dialect = c.Host.Dialect
-			servers = append(servers, inventory.NewServer(inventory.Item{Name: entry.Name, Source: agent.Source}, 0, launch.New(definition)))
-		}
-	}
-	return servers
+func (c *Checker) ownServers(agent inventory.Component, front source.Frontmatter) []inventory.Server {
+	return scan.AgentServers(inventory.Item{Source: agent.Source}, front.JSON("mcpServers"), c.Host.Dialect)
 }
 
 // OwnServerFaults returns a result for each of a component's own servers that is
