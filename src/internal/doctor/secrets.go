@@ -2,10 +2,12 @@ package doctor
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"capscout/src/internal/diag"
+	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
@@ -17,7 +19,7 @@ import (
 // The rules about who else can see a server's credentials and traffic.
 
 func (a Audit) inlineSecret(server inventory.Server) (hits []hit) {
-	sites, inProject := server.Launch.InlineSecrets(), server.Scope == inventory.Project
+	sites, inProject := server.Launch.InlineSecrets(), server.Scope == inventory.Project || a.inProject(server)
 	if len(sites) == 0 || !inProject && store.IsPrivate(a.Machine, server.Source) {
 		return nil
 	}
@@ -47,9 +49,9 @@ func (a Audit) secretAt(site launch.SecretSite, inProject bool) hit {
 // secretsInFiles finds the credentials that no entry shows as it was read: in a
 // part that the host rejects or passes over, or under a key that comes again.
 func (a Audit) secretsInFiles(servers []inventory.Server) (findings []Finding) {
-	files, scopes, named := slices.Clone(a.Loadout.Watch), map[string]inventory.Scope{}, map[string][]inventory.Server{}
+	files, ofProject, named := slices.Clone(a.Loadout.Watch), map[string]bool{}, map[string][]inventory.Server{}
 	for _, server := range a.Loadout.Servers {
-		files, scopes[server.Source] = append(files, server.Source), server.Scope
+		files, ofProject[server.Source] = append(files, server.Source), server.Scope == inventory.Project || a.isClonedPlugin(server.Plugin)
 	}
 	for _, server := range servers {
 		name := server.Name
@@ -64,8 +66,8 @@ func (a Audit) secretsInFiles(servers []inventory.Server) (findings []Finding) {
 	local := a.localEntries()
 	for _, file := range slices.Compact(files) {
 		_, inProject := machine.Within(a.Machine.Root(), file)
-		if scope, known := scopes[file]; known {
-			inProject = inProject && scope == inventory.Project
+		if isOwn, known := ofProject[file]; known {
+			inProject = inProject && isOwn
 		} else {
 			inProject = inProject && a.Machine.Root() != a.Machine.Home
 		}
@@ -73,7 +75,7 @@ func (a Audit) secretsInFiles(servers []inventory.Server) (findings []Finding) {
 			continue
 		}
 		a := a.reading(file)
-		raw, _ := source.Bytes(file) // the reader has reported a file that cannot be read
+		raw, _ := scan.Config(file) // the reader has reported a file that cannot be read
 		for _, found := range a.Host.Dialect.FileSecrets(file, raw, local[file]) {
 			owners := named[found.Entry]
 			if slices.ContainsFunc(owners, func(s inventory.Server) bool { return s.Launch.Covers(found) }) || !inProject && store.IsPrivate(a.Machine, file) {
@@ -85,6 +87,45 @@ func (a Audit) secretsInFiles(servers []inventory.Server) (findings []Finding) {
 				finding.Server = owners[i].Name
 			}
 			findings = append(findings, finding)
+		}
+	}
+	return findings
+}
+
+// isClonedPlugin reports a plugin that lies in the repository, and not in a host's cache.
+func (a Audit) isClonedPlugin(name string) bool {
+	return name != "" && a.Machine.Root() != a.Machine.Home && slices.ContainsFunc(a.Loadout.Plugins, func(p inventory.Plugin) bool {
+		if p.Name != name {
+			return false
+		}
+		_, inside := machine.Within(a.Machine.Root(), p.Root)
+		_, isCached := machine.Within(a.Loadout.Profile, p.Root)
+		return inside && !isCached
+	})
+}
+
+// secretsInSettings finds credentials among the variables that a project's settings
+// give to a whole session. A local file that git ignores is the place for those.
+func (a Audit) secretsInSettings() (findings []Finding) {
+	sections := [][]string{{"env"}, {"shell_environment_policy", "set"}}
+	enter := func(keys []string) bool { return keys[0] == sections[0][0] || keys[0] == sections[1][0] }
+	for _, file := range a.Loadout.Watch {
+		_, inside := machine.Within(a.Machine.Root(), file)
+		if !inside || !text.Listed("settings.json settings.local.json config.toml", filepath.Base(file)) || filepath.Dir(file) == a.Loadout.Profile || a.Machine.Root() == a.Machine.Home {
+			continue
+		}
+		raw, _ := scan.Config(file) // the reader has reported a file that cannot be read
+		for _, s := range source.Strings(file, raw, enter) {
+			if len(s.Keys) < 2 || !slices.ContainsFunc(sections, func(keys []string) bool { return slices.Equal(keys, s.Keys[:len(s.Keys)-1]) }) {
+				continue
+			}
+			sites := launch.New(launch.Definition{Transport: launch.Stdio, Env: map[string]string{s.Keys[len(s.Keys)-1]: s.Text}}).InlineSecrets()
+			if len(sites) > 0 && (!strings.HasSuffix(file, ".local.json") || a.Machine.GitSees(file)) {
+				findings = append(findings, Finding{
+					Rule: inlineSecretRule, Severity: Error, Source: file, Line: s.Line, Message: "A credential is written out in " + sites[0].Place + " of the project's settings.",
+					Fix: diag.Remedy{Advice: "Take it out, and export it in your shell. If the file was ever committed, revoke the credential."},
+				})
+			}
 		}
 	}
 	return findings

@@ -77,7 +77,7 @@ func (w *Workspace) projectReadings() (readings []reading, problems diag.Problem
 		}
 		seen := map[string]bool{}
 		for i, r := range scan.Collect(folders, func(dir string) []reading { return []reading{w.readBare(h, dir)} }) {
-			if r.dropSeen(seen); i == 0 || len(r.loadout.Servers)+len(r.loadout.Warnings)+len(r.loadout.Watch) > 0 {
+			if r.dropSeen(seen); i == 0 || len(r.loadout.Servers)+len(r.loadout.Warnings)+len(r.loadout.Watch)+len(r.loadout.Skills)+len(r.loadout.Agents) > 0 {
 				readings = append(readings, r)
 			}
 		}
@@ -116,6 +116,12 @@ func (r *reading) dropSeen(seen map[string]bool) {
 	l.Servers = slices.DeleteFunc(l.Servers, func(s inventory.Server) bool { return seen[s.Source] })
 	l.Warnings = slices.DeleteFunc(l.Warnings, func(p diag.Problem) bool { return seen[p.Source] })
 	l.Watch = slices.DeleteFunc(l.Watch, func(file string) bool { return seen[file] })
+	for _, components := range []*[]inventory.Component{&l.Skills, &l.Agents, &l.Commands} {
+		*components = slices.DeleteFunc(*components, func(c inventory.Component) bool { return seen[c.Source] })
+		for _, c := range *components {
+			seen[c.Source] = true
+		}
+	}
 	for _, server := range l.Servers {
 		seen[server.Source] = true
 	}
