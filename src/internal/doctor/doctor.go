@@ -88,7 +88,7 @@ func (a Audit) Run() Report {
 	if a.online == nil {
 		a.online = lookUp(a.Lookup, servers)
 	}
-	findings := a.aboutNamed(append(a.unreadableConfig(), a.secretsInFiles(inScope)...), servers)
+	findings := a.aboutNamed(slices.Concat(a.unreadableConfig(), a.secretsInFiles(inScope), a.secretsInSettings(), a.inAgents(), a.dropped()), servers)
 	for _, server := range servers {
 		findings = append(findings, a.reading(server.Source).check(server)...)
 	}
@@ -159,5 +159,5 @@ func (a Audit) reading(file string) Audit {
 
 func (a Audit) inProject(server inventory.Server) bool {
 	_, inside := machine.Within(a.Machine.Root(), server.Source)
-	return inside && server.Scope == inventory.Project
+	return inside && (server.Scope == inventory.Project || a.isClonedPlugin(server.Plugin))
 }

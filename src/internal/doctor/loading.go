@@ -39,7 +39,7 @@ func (a Audit) notLoaded(server inventory.Server) []hit {
 	switch state := server.State; {
 	case state == inventory.Ignored:
 		h = h.advise("Move the entry to a file that " + a.Host.Title + " reads, or delete it.")
-	case a.ProjectOnly: // the other states depend on this machine's approvals and config
+	case a.ProjectOnly && !a.isShutOut(server): // the other states depend on this machine's approvals and config
 		return nil
 	case state == inventory.Pending:
 		h.severity, h.remedy.Advice = Info, "Restart "+a.Host.Title+" in this folder, and approve it there if you trust it."
