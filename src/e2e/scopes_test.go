@@ -36,6 +36,7 @@ func TestAServerAddedToAPrivateScopeConnects(t *testing.T) {
 		w := NewWorld(t)
 		w.Write("sub/package.json", "{}")
 		w.CommitAll()
+		w.Trust()
 		w.Env["RESEND_API_KEY"] = "re_dummy"
 		approve(w.In("sub"), "add", "resend", "--scope", scope)
 		Contains(t, "claude mcp get", strings.ToLower(w.Must("claude", "mcp", "get", "resend")), "scope: "+scope, "connected")
