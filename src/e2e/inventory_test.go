@@ -44,6 +44,13 @@ func TestTheInventoryAgreesWithClaudeCode(t *testing.T) {
 		{name: "plugin switched off", script: "plugin-installs", prepare: copying("../off.json", ".claude/settings.local.json")},
 		{name: "plugin manifests", script: "plugin-manifests"},
 		{name: "trusted project plugin", script: "plugin-manifests", prepare: (*World).Trust},
+		{name: "dropped", script: "dropped"},
+		{name: "voided settings", script: "voided-settings"},
+		{name: "settings voided by a hook", script: "voided-settings", prepare: copying("../guard.json", "~/.claude/settings.json")},
+		{name: "tolerated settings", script: "voided-settings", prepare: copying("../tolerated.json", "~/.claude/settings.json")},
+		{name: "plugin folders", script: "plugin-folders", prepare: func(w *World) {
+			w.Env["CLAUDE_CODE_PLUGIN_DIRS"] = w.Root + "/one:" + w.Root + "/many:relative:~/bare:" + w.Root + "/absent"
+		}},
 		{name: "installed by the host", script: "plugin-servers", prepare: installInEachScope},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -123,6 +130,7 @@ func isLoaded(inv inventory.Inventory, server inventory.Server) bool {
 }
 
 // compareWithServerList checks approval states, as a person at a terminal has them.
+// A - marks a server that the listing does not start in an untrusted folder.
 func (w *World) compareWithServerList() {
 	var ours, hosts []string
 	inv := w.inventory()
@@ -136,7 +144,7 @@ func (w *World) compareWithServerList() {
 		}
 	}
 	for _, line := range regexp.MustCompile(`(?m)^(\S+): .* - (\S) `).FindAllStringSubmatch(w.Must("claude", "mcp", "list"), -1) {
-		state := map[string]inventory.State{"✔": inventory.Active, "✘": inventory.Active, "⏸": inventory.Pending, "⊘": inventory.Disabled}[line[2]]
+		state := map[string]inventory.State{"✔": inventory.Active, "✘": inventory.Active, "-": inventory.Active, "⏸": inventory.Pending, "⊘": inventory.Disabled}[line[2]]
 		hosts = append(hosts, line[1]+" "+string(state))
 	}
 	w.agree("mcp list", ours, hosts)

@@ -65,6 +65,7 @@ func NewWorld(t *testing.T) *World {
 		"DISABLE_AUTOUPDATER":  "1",
 
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+		"CLAUDE_CODE_CONFIG_LOCK_WAIT_MS":          "60000", // on a busy machine its usual wait runs out
 	}
 	for _, dir := range []string{w.Home, w.Project, root + "/bin", root + "/tmp"} {
 		check(t, os.Mkdir(dir, 0o700))
