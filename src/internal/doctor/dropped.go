@@ -57,11 +57,12 @@ func (a Audit) dropped() (findings []Finding) {
 // host's, from notes that lie beside it, and from one that was put aside.
 func (a Audit) isMeantForHost(item inventory.Item) bool {
 	base := a.Machine.Dir
-	if item.Scope == inventory.User && !a.ProjectOnly {
+	switch {
+	case item.Scope == inventory.User && !a.ProjectOnly:
 		base = filepath.Dir(a.Loadout.Profile)
-	} else if item.Scope != inventory.Project {
+	case item.Scope != inventory.Project:
 		return false
-	} else if item.State == inventory.Invalid { // an ignored one above the start folder may load from there
+	case item.State == inventory.Invalid: // an ignored one above the start folder may load from there
 		base = a.Machine.Root()
 	}
 	relative, inside := machine.Within(base, item.Source)

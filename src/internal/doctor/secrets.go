@@ -51,7 +51,7 @@ func (a Audit) secretAt(site launch.SecretSite, inProject bool) hit {
 func (a Audit) secretsInFiles(servers []inventory.Server) (findings []Finding) {
 	files, ofProject, named := slices.Clone(a.Loadout.Watch), map[string]bool{}, map[string][]inventory.Server{}
 	for _, server := range a.Loadout.Servers {
-		files, ofProject[server.Source] = append(files, server.Source), server.Scope == inventory.Project || a.isClonedPlugin(server.Plugin)
+		files, ofProject[server.Source] = append(files, server.Source), a.inProject(server)
 	}
 	for _, server := range servers {
 		name := server.Name
