@@ -75,6 +75,8 @@ type Audit struct {
 
 	versions  versions // in every host, under RunAll
 	online    onlineFacts
+	review    review
+	answered  map[string]bool             // under RunAll, the names that some host has or has explained
 	originals map[string]inventory.Server // the first server that does each job
 	accused   []catalog.Accused           // the packages with advisories in the entry being checked
 }
@@ -88,7 +90,9 @@ func (a Audit) Run() Report {
 	if a.online == nil {
 		a.online = lookUp(a.Lookup, servers)
 	}
-	findings := a.aboutNamed(append(a.unreadableConfig(), a.secretsInFiles(inScope)...), servers)
+	a.review = a.reviewFiles()
+	findings := a.aboutNamed(slices.Concat(a.unreadableConfig(), a.review.findings, a.secretsInFiles(inScope)), servers)
+	findings = append(findings, a.elsewhere()...)
 	for _, server := range servers {
 		findings = append(findings, a.reading(server.Source).check(server)...)
 	}
@@ -112,10 +116,17 @@ func (a Audit) inScope() []inventory.Server {
 	return slices.DeleteFunc(slices.Clone(a.Loadout.Servers), func(s inventory.Server) bool { return a.ProjectOnly && !a.inProject(s) })
 }
 
-// ServerNames returns the names of the servers that the audit can check.
+// ServerNames returns the names of the servers that the audit can check, and those of
+// its Names whose absence it can explain.
 func (a Audit) ServerNames() (names []string) {
 	for _, server := range a.inScope() {
 		names = append(names, server.Name)
+	}
+	if slices.ContainsFunc(a.Names, func(name string) bool { return !slices.Contains(names, name) }) {
+		a.review = a.reviewFiles()
+		for _, f := range append(a.elsewhere(), a.review.findings...) {
+			names = append(names, f.Server)
+		}
 	}
 	return names
 }

@@ -25,9 +25,16 @@ func RunAll(audits []Audit) Report {
 		servers = append(servers, a.named(a.inScope())...)
 	}
 	online := lookUp(audits[0].Lookup, servers)
+	answered := map[string]bool{}
+	for _, server := range servers {
+		answered[server.Name] = true
+	}
 	for _, a := range audits {
-		a.versions, a.online, titles[a.Host.ID] = versions, online, a.Host.Title
+		a.versions, a.online, a.answered, titles[a.Host.ID] = versions, online, answered, a.Host.Title
 		all = a.Run()
+		for _, f := range all.Findings {
+			answered[f.Server] = true
+		}
 		found, hostIDs = append(found, all.Findings...), append(hostIDs, a.Host.ID)
 	}
 	for _, server := range servers {
@@ -51,12 +58,12 @@ func keyOf(server inventory.Server) entryKey {
 
 // merge joins the findings of different hosts that say the same of one place.
 func merge(found []Finding, titles map[string]string) (merged []Finding) {
-	type subject struct{ rule, file, server, message string }
+	type topic struct{ rule, file, server, message string }
 	// A host that rejects a file finds its secret without the entry, so that comes last.
 	slices.SortStableFunc(found, func(x, y Finding) int { return cmp.Compare(min(len(y.Server), 1), min(len(x.Server), 1)) })
-	places := map[subject][]int{}
+	places := map[topic][]int{}
 	for _, f := range found {
-		about := subject{f.Rule, scan.RealPath(f.Source), f.Server, strings.ReplaceAll(f.Message, titles[f.Host], "")}
+		about := topic{f.Rule, scan.RealPath(f.Source), f.Server, strings.ReplaceAll(f.Message, titles[f.Host], "")}
 		if f.Rule == unreadableConfigRule { // each parser has its own words for one fault
 			about.message = ""
 		}

@@ -19,7 +19,7 @@ func (a Audit) unreadableConfig() []Finding {
 	var findings []Finding
 	for _, problem := range a.Loadout.Warnings {
 		_, inProject := machine.Within(a.Machine.Root(), problem.Source)
-		if fault := problem.Explanation(); isConfig(problem.Source) && (inProject || !a.ProjectOnly) {
+		if fault := problem.Explanation(); isConfig(problem.Source) && (inProject || !a.ProjectOnly) && !a.review.rejected[subject{problem.Source, problem.Subject}] {
 			findings = append(findings, Finding{
 				Rule: unreadableConfigRule, Severity: Error, Server: problem.Subject, Source: problem.Source, Line: problem.Line, Column: problem.Column,
 				Message: text.Capitalise(text.Cut(fault.Cause, text.MessageLimit)) + ".", Fix: diag.Remedy{Advice: text.Capitalise(cmp.Or(fault.Advice, "correct the file")) + "."},
@@ -37,8 +37,10 @@ func isConfig(path string) bool {
 func (a Audit) notLoaded(server inventory.Server) []hit {
 	h := found("It is %s: %s", server.State, server.Reason)
 	switch state := server.State; {
+	case state == inventory.Ignored && a.review.explained[subject{server.Source, server.Name}]:
+		return nil
 	case state == inventory.Ignored:
-		h = h.advise("Move the entry to a file that " + a.Host.Title + " reads, or delete it.")
+		h.remedy = a.addition(server)
 	case a.ProjectOnly: // the other states depend on this machine's approvals and config
 		return nil
 	case state == inventory.Pending:

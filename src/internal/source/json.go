@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -69,7 +70,7 @@ func blankExtensions(path, content string, syntax Syntax) (string, error) {
 		// hujson's own words may quote a secret, so only its position is kept.
 		var line, column int
 		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &line, &column)
-		return "", diag.ProblemAt(path, line, column, "invalid JSON:").With(unexpectedCharacter)
+		return "", diag.ProblemAt(path, line, column, "invalid JSON:").With(cmp.Or(slipAt(content, offsetOf(content, line, column)), unexpectedCharacter))
 	}
 	if offset, found := trailingComma(&tree); found && syntax&TrailingCommas == 0 {
 		return "", problemAtOffset(path, content, offset, "invalid JSON:").With(strayComma)
@@ -105,18 +106,16 @@ func syntaxProblem(path, content string) diag.Problem {
 		offset = int(syntaxErr.Offset) - 1
 	}
 	before, rest := strings.TrimSpace(content[:offset]), content[offset:]
-	fault := unexpectedCharacter
+	fault := cmp.Or(slipAt(content, offset), unexpectedCharacter)
 	switch {
 	case rest == "":
 		fault = diag.Fault{Cause: "the file ends early", Advice: "close its open brackets, or restore it"}
-	case strings.HasPrefix(rest, "//"), strings.HasPrefix(rest, "/*"):
+	case strings.HasPrefix(rest, "//"), strings.HasPrefix(rest, "/*"), rest[0] == '#':
 		fault = diag.Fault{Cause: "comments are not allowed here", Advice: "remove this one"}
 	case strings.HasSuffix(before, ",") && strings.ContainsAny(rest[:1], "]}"):
 		offset, fault = strings.LastIndexByte(content[:offset], ','), strayComma
-	case strings.HasPrefix(rest, "“"), strings.HasPrefix(rest, "”"), strings.HasPrefix(rest, "'"):
-		fault = diag.Fault{Cause: `this is the wrong kind of quote`, Advice: `use a straight "`}
 	case strings.HasSuffix(before, `\`):
-		fault = diag.Fault{Cause: "a backslash in a string must be doubled", Advice: "write \\\\ or /"}
+		fault = singleBackslash
 	}
 	return problemAtOffset(path, content, offset, "invalid JSON:").With(fault)
 }

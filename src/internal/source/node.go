@@ -123,6 +123,23 @@ func (n Node) Members() []Member {
 	return members
 }
 
+// Overridden returns an object's members whose key comes again later.
+func (n Node) Overridden() (earlier []Member) {
+	if n.IsObject() {
+		seen := map[string]Node{}
+		n.each(func(name string, child Node) {
+			if before, repeated := seen[name]; repeated {
+				earlier = append(earlier, Member{name, before})
+			}
+			seen[name] = child
+		})
+	}
+	return earlier
+}
+
+// HasSeveral reports an array of more than one element.
+func (n Node) HasSeveral() bool { return n.IsArray() && n.value.Get("1").Exists() }
+
 // Fields returns an object's members by name, in one pass over a large value.
 func (n Node) Fields() map[string]Node {
 	fields := map[string]Node{}

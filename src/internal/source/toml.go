@@ -4,6 +4,7 @@ import (
 	"errors"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"capscout/src/internal/diag"
 	"capscout/src/internal/secret"
@@ -29,10 +30,21 @@ func ParseTOML(path, content string, value any) (toml.MetaData, error) {
 		return toml.MetaData{}, err
 	}
 	meta, err := toml.Decode(content, value)
-	if err != nil {
-		return meta, TOMLProblem(path, err)
+	if err == nil {
+		return meta, nil
 	}
-	return meta, nil
+	problem := TOMLProblem(path, err)
+	if parseErr, ok := errors.AsType[toml.ParseError](err); ok {
+		switch slip := slipAt(content, parseErr.Position.Start); {
+		case strings.Contains(parseErr.Message, "already been defined"):
+			problem = problem.Advise("it stands twice, so delete or rename one")
+		case strings.HasPrefix(strings.TrimSpace(content), "{"):
+			problem.Fault = diag.Fault{Cause: "invalid TOML: this is JSON", Advice: "write each server as a table, with key = value lines"}
+		case slip == wrongQuote && strings.ContainsAny(content, "“”‘’„"), slip == singleBackslash && strings.Contains(parseErr.Message, `\`), slip.Found() && slip != wrongQuote && slip != singleBackslash:
+			problem.Fault = diag.Fault{Cause: "invalid TOML: " + slip.Cause, Advice: slip.Advice}
+		}
+	}
+	return meta, problem
 }
 
 // TOMLProblem rewords an error from the TOML decoder, without the stretches of
