@@ -137,12 +137,12 @@ func (a Audit) inOtherHosts() (findings []Finding) {
 			if server.Plugin != "" || len(a.Names) == 0 && server.Scope != inventory.Project {
 				continue
 			}
+			if server.Scope == inventory.Local { // this host has no such scope
+				server.Scope = inventory.User
+			}
 			remedy := a.addition(server)
 			if a.Host.Writer != nil && other.Writer != nil && server.State == inventory.Active {
-				remedy = diag.Remedy{Command: a.Caller.Run("copy").On(server.Name).With("--into", a.Host.ID).For(other.ID)}
-			}
-			if server.Scope == inventory.Local {
-				remedy.Command = remedy.Command.With("--scope", string(inventory.User))
+				remedy = diag.Remedy{Command: a.Caller.Run("copy").On(server.Name).With("--into", a.Host.ID, "--scope", string(server.Scope)).For(other.ID)}
 			}
 			findings = append(findings, absent(server, Error, remedy, "It is set up only for %s, in a file that %s does not read", other.Title, a.Host.Title))
 		}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"capscout/src/internal/inventory"
+	"capscout/src/internal/machine"
 	"capscout/src/internal/text"
 )
 
@@ -172,7 +174,7 @@ func (e *entry) idle(m value) {
 func (e *entry) lacks(m value, shared meaning) {
 	flaw := e.report(ignoredKey, m, "%s ignores %s", e.title, key(m.name())).advise("%s", shared.Lacking)
 	if flaw.Note = shared.Note || e.fields["headers"].Exists(); strings.HasPrefix(shared.Keys, "cwd") {
-		flaw.Cause += ", and starts the server in the folder that it is itself in"
+		flaw.Cause += ", and starts the server in the folder where the session started"
 		flaw.Note = !e.needsFolder(m.Text())
 	}
 }
@@ -180,15 +182,17 @@ func (e *entry) lacks(m value, shared meaning) {
 // needsFolder reports a launch line that is likely to fail outside its working folder.
 func (e *entry) needsFolder(folder string) bool {
 	last := filepath.Base(strings.ReplaceAll(folder, `\`, "/"))
-	if last == "." || strings.HasSuffix(last, "}") || strings.EqualFold(last, filepath.Base(filepath.Dir(e.at.File))) {
-		return false // it is the project's, where the host starts anyway
+	_, isBelow := machine.Within(filepath.Dir(e.at.File), folder)
+	isCheckout := e.at.Scope == inventory.Project && !isBelow && (strings.HasPrefix(folder, "/") || strings.Contains(folder, ":"))
+	if last == "." || strings.HasSuffix(last, "}") || isCheckout || filepath.Clean(folder) == filepath.Dir(e.at.File) {
+		return false // it may be the project's own, where the host starts anyway
 	}
 	words, _ := e.fields["args"].Strings()
 	isRelative := func(word string) bool {
 		return word != "" && !strings.ContainsAny(word[:1], "/$~-@") && !strings.Contains(word, ":") &&
 			(strings.HasPrefix(word, ".") || text.Listed(".js .mjs .cjs .ts .py .sh .rb .php .jar .dll", filepath.Ext(word)))
 	}
-	return !slices.ContainsFunc(words, func(word string) bool { return text.Listed("--directory --project --prefix -C docker", word) }) && e.command.Text() != "docker" &&
+	return !slices.ContainsFunc(words, func(word string) bool { return text.Listed("--directory --project --prefix -C", word) }) && e.command.Text() != "docker" &&
 		slices.ContainsFunc(append(words, e.command.Text()), func(word string) bool { return isRelative(word) || text.Listed("-m run start artisan", word) })
 }
 

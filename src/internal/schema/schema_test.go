@@ -26,7 +26,7 @@ func location(id string) host.Location {
 	return at
 }
 
-// whole puts an entry that starts with a comma's worth of keys into a file.
+// whole returns a file. Text that starts with > is only the keys of its entry n.
 func whole(id, text string) string {
 	entry, isEntry := strings.CutPrefix(text, ">")
 	switch {
@@ -51,8 +51,8 @@ func TestMendsLeaveAnEntryThatTheHostLoads(t *testing.T) {
 		{"claude", `{"mcpServers": {"n": {"command": "x"}, "env": {"A": "b"}}}`, `>"command": "x", "env": {"A": "b"}`},
 		{"claude", `{"servers": {"n": {"command": "x"}}}`, `>"command": "x"`},
 		{"claude", `{"mcpServers": {"mcpServers": {"n": {"command": "x"}}}}`, `>"command": "x"`},
-		{"claude", `{"n": {"command": "x"}}`, `{"mcpServers":{"n":{"command": "x"}}}`},
-		{"claude", `{"mcpServers": [{"name": "n", "command": "x"}]}`, `{"mcpServers":{"n":{"name": "n", "command": "x"}}}`},
+		{"claude", `{"n": {"command": "x"}}`, "{\n  \"mcpServers\": {\n    \"n\": {\"command\": \"x\"}\n  }\n}"},
+		{"claude", `{"mcpServers": [{"name": "n", "command": "x"}]}`, "{\n  \"mcpServers\": {\n    \"n\": {\"name\": \"n\", \"command\": \"x\"}\n  }\n}"},
 		{"vscode", `{"mcpServers": {"n": {"command": "x" /* c */}, "o": {"command": "y"}}}`, `{"mcpServers": {"o": {"command": "y"}}, "servers": {"n":{"command": "x" /* c */}}}`},
 		{"gemini", `>"command": "x", "timeout": 60, "enabled_tools": ["a"]`, `>"command": "x", "timeout": 60000, "includeTools": ["a"]`},
 		{"copilot", `>"command": "x", "enabled": false, "tools": "*"`, `>"command": "x", "disabled": true, "tools": ["*"]`},
