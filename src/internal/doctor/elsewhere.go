@@ -1,12 +1,12 @@
 package doctor
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"capscout/src/internal/diag"
+	"capscout/src/internal/host"
 	"capscout/src/internal/host/hosts"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
@@ -77,27 +77,29 @@ func (a Audit) inMainCheckout() (findings []Finding) {
 
 // inOtherRecords finds entries in local scope for another folder, or for this one under another spelling.
 func (a Audit) inOtherRecords() (findings []Finding) {
-	for _, at := range a.review.locations {
-		if at.Scope != inventory.Local {
-			continue
-		}
-		root, _ := source.LargeJSON(at.File) // the reader has reported a file that cannot be read
-		for _, record := range root.Get(at.Keys[0]).Members() {
-			_, isBelow := machine.Within(a.Machine.Root(), record.Name)
-			isSame := strings.EqualFold(filepath.Clean(strings.ReplaceAll(record.Name, `\`, "/")), filepath.Clean(at.Keys[1]))
-			if record.Name == at.Keys[1] || len(a.Names) == 0 && !isSame && (!isBelow || !a.Machine.Project.InGit) {
+	i := slices.IndexFunc(a.review.locations, func(at host.Location) bool { return at.Scope == inventory.Local })
+	if i < 0 {
+		return nil
+	}
+	at, seen := a.review.locations[i], map[string]bool{}
+	root, _ := source.LargeJSON(at.File) // the reader has reported a file that cannot be read
+	for _, record := range root.Get(at.Keys[0]).Members() {
+		_, isBelow := machine.Within(a.Machine.Root(), record.Name)
+		isSame := strings.EqualFold(filepath.Clean(strings.ReplaceAll(record.Name, `\`, "/")), filepath.Clean(at.Keys[1]))
+		for _, entry := range record.Get(at.Keys[2]).Members() {
+			server := inventory.Server{Item: inventory.Item{Name: entry.Name, Source: at.File, Scope: inventory.User}, Line: entry.Line()}
+			isFirst, where := !seen[entry.Name], "another folder"
+			if seen[entry.Name] = true; record.Name == at.Keys[1] || !slices.Contains(a.Names, entry.Name) && !isSame && (!isBelow || !a.Machine.Project.InGit) {
 				continue
 			}
-			for _, entry := range record.Get(at.Keys[2]).Members() {
-				server := inventory.Server{Item: inventory.Item{Name: entry.Name, Source: at.File, Scope: inventory.User}, Line: entry.Line()}
-				where := "another folder"
-				if isSame || machine.SameFile(record.Name, at.Keys[1]) {
-					where, server.Scope = "another spelling of this folder's path", inventory.Local
-				}
-				remedy := a.addition(server)
-				remedy.Advice = "Add it again, for this folder with --scope local or for all with --scope user"
-				findings = append(findings, absent(server, Error, remedy, "It was added in local scope for %s, %s, so %s does not load it here", where, a.Machine.Display(record.Name), a.Host.Title))
+			if isSame || machine.SameFile(record.Name, at.Keys[1]) {
+				where, server.Scope = "another spelling of this folder's path", inventory.Local
 			}
+			remedy := diag.Remedy{Advice: "Add it again, for this folder with --scope local or for all with --scope user."}
+			if isFirst { // add takes the file's first entry of a name
+				remedy = diag.Remedy{Advice: strings.TrimSuffix(remedy.Advice, "."), Command: a.addition(server).Command}
+			}
+			findings = append(findings, absent(server, Error, remedy, "It was added in local scope for %s, %s, so %s does not load it here", where, a.Machine.Display(record.Name), a.Host.Title))
 		}
 	}
 	return findings
@@ -154,8 +156,7 @@ func (a Audit) inOtherHosts() (findings []Finding) {
 func (a Audit) outsideContainer() (findings []Finding) {
 	m := a.Machine
 	isMarked := slices.ContainsFunc([]string{"REMOTE_CONTAINERS", "CODESPACES", "DEVCONTAINER"}, func(name string) bool { return m.Setting(name) != "" })
-	_, noSetup := os.Stat(filepath.Join(m.Root(), ".devcontainer"))
-	isContainer := isMarked || noSetup == nil && (scan.Exists(m.System("/.dockerenv")) || scan.Exists(m.System("/run/.containerenv")))
+	isContainer := isMarked || scan.Exists(filepath.Join(m.Root(), ".devcontainer")) && (scan.Exists(m.System("/.dockerenv")) || scan.Exists(m.System("/run/.containerenv")))
 	if !isContainer || slices.ContainsFunc(a.Loadout.Servers, func(s inventory.Server) bool { return s.Scope == inventory.User || s.Scope == inventory.Local }) {
 		return nil
 	}

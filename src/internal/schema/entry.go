@@ -32,7 +32,7 @@ func (s shape) checkEntry(v value) {
 		e.report(Unreadable, v, "%s starts no server whose name has a space or such a character", e.title).
 			advise("Rename it, with only the letters A to Z, digits, - and _.")
 	}
-	e.checkType()
+	e.checkType(members)
 	for _, m := range members {
 		switch kinds := e.Keys[m.name()]; {
 		case isParked(m.name()) || m.IsNull():

@@ -115,7 +115,7 @@ func (r *rules) isWrapper(key string) bool {
 
 // isEntry reports an object that names a command or a url, in any host's spelling.
 func (r *rules) isEntry(value source.Node) bool {
-	return slices.ContainsFunc(value.Members(), func(m source.Member) bool {
+	return value.Get("command").IsString() || slices.ContainsFunc(value.Members(), func(m source.Member) bool {
 		return (m.IsString() || m.IsArray()) && (m.Name == "command" || m.Name == "url" || r.meaningOf[text.Letters(m.Name)].Starts)
 	})
 }

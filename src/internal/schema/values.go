@@ -14,10 +14,10 @@ import (
 // The checks on the values of the keys that a host reads.
 
 // checkType holds "type" against the command or the url, which say what was meant.
-func (e *entry) checkType() {
+func (e *entry) checkType(members []value) {
 	given := e.fields["type"]
-	for _, m := range e.value.members() {
-		if !given.Exists() && m.IsString() && text.Listed("type transport transporttype", text.Letters(m.name())) && !isParked(m.name()) {
+	for _, m := range members {
+		if !given.Exists() && m.IsString() && e.Keys[m.name()] == "" && text.Listed("type transport transporttype", text.Letters(m.name())) && !isParked(m.name()) {
 			given = m
 		}
 	}
@@ -161,12 +161,7 @@ func (e *entry) mistyped(m value, kind string) {
 	case kind == "string" && len(words) > 0:
 		flaw.mendIf(areWords && (len(words) == 1 || m.name() == "scopes"), "makes one string of "+name, e.set(m.path, strings.Join(words, " ")))
 	case kind == "strings" && m.IsArray():
-		var steps []step
-		for i, item := range m.Items() {
-			if isScalar(value{Node: item}) {
-				steps = append(steps, e.quote(append(slices.Clip(m.path), strconv.Itoa(i))))
-			}
-		}
+		steps := e.quoteItems(m)
 		flaw.advise("Put quotes around each item.").mendIf(len(steps) > 0, "puts quotes around each item of "+name, steps...)
 	case text.Listed("strings list", kind) && m.IsString():
 		words, sure := split(m.Text())
@@ -175,16 +170,31 @@ func (e *entry) mistyped(m value, kind string) {
 		}
 		flaw.advise(`Split it, with each word as its own item: ["a", "b"].`).mendIf(sure && (len(words) < 2 || text.Listed("command args", m.name())), "makes an array of "+name, e.set(m.path, inline(words)))
 	case kind == "map" && areWords && (other == "" || len(words) == 0 || strings.Contains(words[0], "=")):
-		pairs := map[string]string{}
-		for _, word := range words {
-			if variable, assigned, isPair := strings.Cut(word, "="); isPair && text.ConsistsOf(variable, "_-") {
-				pairs[variable] = assigned
-			}
-		}
+		pairs := assignments(words)
 		flaw.advise("Write each name as a key, with its value.").mendIf(len(pairs) == len(words), "makes an object of "+name, e.set(m.path, pairs))
 	case other != "" && !m.Contains("*"):
 		flaw.advise("Rename it to %s, which takes that.", key(other)).mendIf(!e.fields[other].Exists(), "renames "+name+" to "+key(other), e.move(m.path, m.beside(other)))
 	}
+}
+
+func (f *file) quoteItems(list value) (steps []step) {
+	for i, item := range list.Items() {
+		if isScalar(value{Node: item}) {
+			steps = append(steps, f.quote(append(slices.Clip(list.path), strconv.Itoa(i))))
+		}
+	}
+	return steps
+}
+
+// assignments returns the words that read NAME=VALUE.
+func assignments(words []string) map[string]string {
+	pairs := map[string]string{}
+	for _, word := range words {
+		if name, assigned, isPair := strings.Cut(word, "="); isPair && text.ConsistsOf(name, "_-") {
+			pairs[name] = assigned
+		}
+	}
+	return pairs
 }
 
 // split parts a line into words. It is not sure of one with quotes, or with what
