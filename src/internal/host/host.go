@@ -23,6 +23,7 @@ type Host struct {
 	// Variables returns what the host hands to servers, and what it withholds.
 	Variables func() *Variables
 	ToolNames ToolNames
+	Spawn     Spawn
 	// Home is the user's config folder, which the host makes when it first starts.
 	Home func(machine.Machine) string
 	// Read returns what the host would load in the start folder. It runs nothing.

@@ -28,6 +28,7 @@ var Host = host.Host{
 	ID: id, Title: title, Program: id,
 	Markers:   []string{marker},
 	Dialect:   launch.Braced,
+	Spawn:     host.Spawn{Proxies: "HTTPS_PROXY HTTP_PROXY ALL_PROXY", PluginRoot: "${CLAUDE_PLUGIN_ROOT}"},
 	Variables: host.LazyVariables(variablesTOML),
 	ToolNames: host.ToolNames{Mark: "mcp__", Prefix: inventory.ToolPrefix, Name: toolName, Settle: host.FirstStays},
 	Home:      home,

@@ -26,6 +26,7 @@ var Host = host.Host{
 	ID: id, Title: title, Program: id,
 	Markers:          []string{"CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_SANDBOX_NETWORK_DISABLED"},
 	Dialect:          launch.Literal,
+	Spawn:            host.Spawn{Proxies: "HTTP_PROXY ALL_PROXY"},
 	Variables:        variables,
 	ToolNames:        host.ToolNames{Mark: toolMark, Prefix: toolPrefix, Name: toolName, Settle: settleClashes},
 	Home:             home,

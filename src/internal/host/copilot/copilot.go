@@ -29,6 +29,7 @@ var Host = host.Host{
 	ID: id, Title: title, Program: id,
 	Markers:   []string{"COPILOT_CLI", "COPILOT_AGENT_SESSION_ID"},
 	Dialect:   launch.Dollar,
+	Spawn:     host.Spawn{Tilde: "cwd", Proxies: "HTTPS_PROXY HTTP_PROXY", ResolvesNames: true, StrictURL: true},
 	Variables: variables,
 	ToolNames: host.ToolNames{Prefix: toolPrefix, Name: toolName, Settle: settleClashes},
 	Home:      home,

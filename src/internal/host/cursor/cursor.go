@@ -18,6 +18,7 @@ const id, title, serverFile = "cursor", "Cursor", ".cursor/mcp.json"
 var Host = host.Host{
 	ID: id, Title: title, Program: id, App: true,
 	Dialect:   launch.Editor,
+	Spawn:     host.Spawn{Tilde: "command argument", SplitsCommand: true},
 	Variables: editor.Variables,
 	ToolNames: host.Unpublished,
 	Home:      home,

@@ -23,6 +23,7 @@ var variablesTOML string
 var Host = host.Host{
 	ID: id, Title: title, Program: id, App: true,
 	Dialect:   launch.Literal,
+	Spawn:     host.Spawn{NoFolder: true},
 	Variables: host.LazyVariables(variablesTOML),
 	ToolNames: host.Unpublished,
 	Home:      home,

@@ -26,6 +26,7 @@ var Host = host.Host{
 	ID: id, Title: title, Program: id,
 	Markers:          []string{"GEMINI_CLI", "GEMINI_SESSION_ID"},
 	Dialect:          launch.Dollar,
+	Spawn:            host.Spawn{Proxies: "HTTPS_PROXY HTTP_PROXY ALL_PROXY", PluginRoot: "${extensionPath}", RunsText: true},
 	Variables:        variables,
 	ToolNames:        host.ToolNames{Mark: toolMark, Prefix: toolPrefix, Name: toolName, Settle: host.LastStays},
 	Home:             home,

@@ -27,6 +27,7 @@ var Host = host.Host{
 	ID: id, Title: title, Program: id,
 	Markers:       []string{"OPENCODE"},
 	Dialect:       launch.Tagged,
+	Spawn:         host.Spawn{Proxies: "HTTP_PROXY ALL_PROXY"},
 	Variables:     variables,
 	ToolNames:     host.ToolNames{Prefix: toolPrefix, Name: toolName, Settle: host.LastStays},
 	Home:          home,

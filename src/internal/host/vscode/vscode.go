@@ -27,6 +27,7 @@ const id, title = "vscode", "VS Code"
 var Host = host.Host{
 	ID: id, Title: title, Program: "code", App: true,
 	Dialect:   launch.Prompting,
+	Spawn:     host.Spawn{Tilde: "command argument cwd"},
 	DialectIn: dialectIn,
 	Variables: editor.Variables,
 	ToolNames: host.ToolNames{Mark: "mcp_", Prefix: toolPrefix, Name: toolName, Settle: func([]inventory.Toolset) {}},
