@@ -54,6 +54,7 @@ func Detect(m machine.Machine) Result {
 		})
 	}
 	_ = readers.Wait() // each manifest keeps its own error
+	manifests = s.withIncluded(manifests)
 	resolveAliases(manifests)
 	for _, m := range manifests {
 		s.warnings.Note(m.path, m.err)
@@ -73,6 +74,9 @@ func (s *scan) isMarker(file string) bool {
 
 func (m *manifest) read() (err error) {
 	format := formatOf(m.file)
+	if m.included != 0 {
+		format.extract, format.recognise = readRequirements, nil
+	}
 	if format.recognise != nil && !format.recognise(readHead(m.path)) {
 		return nil
 	}

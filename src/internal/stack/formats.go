@@ -29,6 +29,11 @@ func formatOf(file string) format {
 	switch extension := path.Ext(base); extension {
 	case ".yml", ".yaml":
 		return yamlFormat(dir, strings.TrimSuffix(base, extension))
+	case ".py":
+		if isNamed(dir, "settings") {
+			return format{extract: readDjangoSettings}
+		}
+		return scriptFormat(dir)
 	case ".erb", ".j2", ".tpl", ".tmpl", ".gotmpl", ".template":
 		if strings.Contains(base, ".yaml.") || strings.Contains(base, ".yml.") {
 			return format{readInfrastructure, isInfrastructure}
@@ -43,6 +48,8 @@ func extractorByName(dir, base string) extractor {
 	switch base {
 	case "package.json":
 		return readPackageJSON
+	case "deno.json", "deno.jsonc", "import_map.json":
+		return readImportMap
 	case "pnpm-workspace.yaml":
 		return readPnpmWorkspace
 	case "components.json":
@@ -87,8 +94,6 @@ func extractorByExtension(dir, base, extension string) extractor {
 		return readMSBuild
 	case ".txt", ".in", ".pip":
 		return when(isRequirements(dir, base), readRequirements)
-	case ".py":
-		return when(isNamed(dir, "settings"), readDjangoSettings)
 	case ".gradle":
 		return readGradle
 	case ".kts":

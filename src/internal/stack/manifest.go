@@ -21,6 +21,9 @@ type manifest struct {
 	uses    []use
 	shared  map[name][]use // what it declares for other manifests to refer to, by alias
 	err     error
+
+	includes []include
+	included Strength // that of the file that includes it, if only that makes it a manifest
 }
 
 // use is a name that a manifest depends on.

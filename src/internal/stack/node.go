@@ -51,6 +51,24 @@ func installedPackage(key, version string) string {
 	return key
 }
 
+// readImportMap reads Deno's imports, which name npm's packages, or JSR's in the same form.
+func readImportMap(m *manifest) error {
+	root, err := m.json()
+	for _, entry := range root.Get("imports").Members() {
+		for _, origin := range []string{"npm:", "jsr:", "https://esm.sh/", "https://deno.land/x/"} {
+			if spec, found := strings.CutPrefix(entry.Text(), origin); found {
+				spec = strings.TrimPrefix(spec, "/")
+				parts := strings.Split(spec, "/")
+				if strings.HasPrefix(spec, "@") && len(parts) > 1 {
+					parts[0] += "/" + parts[1]
+				}
+				m.add(catalog.NPM, installedPackage("", "npm:"+parts[0]), Strong)
+			}
+		}
+	}
+	return err
+}
+
 func readPnpmWorkspace(m *manifest) error {
 	var workspace struct {
 		Catalog  map[string]string

@@ -1,9 +1,13 @@
 package stack
 
 import (
+	"cmp"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"capscout/src/internal/machine"
 )
 
 func isRequirements(dir, base string) bool {
@@ -34,7 +38,7 @@ func readRequirements(m *manifest) error {
 			pins[last].comments = append(pins[last].comments, strings.Fields(comment)...)
 		}
 	}
-	strength := Strong
+	strength := cmp.Or(m.included, Strong)
 	if slices.ContainsFunc(splitWords(strings.ToLower(path.Base(m.file))), isDevelopmentWord) {
 		strength = Medium
 	}
@@ -42,8 +46,64 @@ func readRequirements(m *manifest) error {
 		if !p.transitive() {
 			m.addRequirements(strength, p.requirement)
 		}
+		for _, flag := range []string{"-r", "--requirement"} {
+			if file, found := strings.CutPrefix(p.requirement, flag); found {
+				m.includes = append(m.includes, include{path.Join(path.Dir(m.file), unquote(strings.TrimPrefix(file, "="))), strength})
+			}
+		}
 	}
 	return nil
+}
+
+// include is a file that a requirements file names with -r, and that one's strength.
+type include struct {
+	file     string
+	strength Strength
+}
+
+// withIncluded adds the included files that lie in the project and are not yet read.
+func (s *scan) withIncluded(manifests []*manifest) []*manifest {
+	seen := map[string]bool{}
+	for _, m := range manifests {
+		seen[m.file] = true
+	}
+	for i := 0; i < len(manifests); i++ {
+		for _, in := range manifests[i].includes {
+			target, err := filepath.EvalSymlinks(filepath.Join(s.root, in.file))
+			if _, inside := machine.Within(s.root, target); seen[in.file] || seen[target] || err != nil || !inside || strings.HasPrefix(filepath.Base(target), ".env") {
+				continue
+			}
+			m := &manifest{file: in.file, path: target, included: in.strength}
+			seen[target], m.err, manifests = true, m.read(), append(manifests, m)
+		}
+	}
+	return manifests
+}
+
+// scriptMark opens the block in which a Python script lists its own dependencies.
+const scriptMark = "# /// script\n"
+
+// scriptFormat looks only near the top and in folders for scripts, to spare a read of
+// every module.
+func scriptFormat(dir string) format {
+	if strings.Count(dir, "/") > 2 && !slices.ContainsFunc([]string{"scripts", "tools", "bin"}, func(name string) bool { return isNamed(dir, name) }) {
+		return format{}
+	}
+	return format{readScriptMetadata, func(head string) bool { return strings.Contains("\n"+head, "\n"+scriptMark) }}
+}
+
+func readScriptMetadata(m *manifest) error {
+	before, block, _ := strings.Cut(m.content, scriptMark)
+	block, _, closed := strings.Cut(block+"\n", "\n# ///\n")
+	if !closed {
+		return nil
+	}
+	var script struct{ Dependencies []string }
+	// The blank lines keep an error's line number true.
+	m.content = strings.Repeat("\n", strings.Count(before, "\n")) + strings.ReplaceAll("\n"+block, "\n#", "\n")
+	err := m.toml(&script)
+	m.addRequirements(Strong, script.Dependencies...)
+	return err
 }
 
 // readSetupPy cannot run the script, so it takes the strings inside whatever is
