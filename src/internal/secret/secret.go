@@ -16,7 +16,7 @@ import (
 // since a false alarm costs trust. Nothing relies on them to keep a value out of
 // the output, since no value is shown.
 type credentialPatterns struct {
-	token, userinfo, assignment, flagged, scheme, inert, harmless, reference, nameWord *regexp.Regexp
+	token, userinfo, assignment, flagged, scheme, inert, harmless, reference *regexp.Regexp
 }
 
 var patterns = sync.OnceValue(func() credentialPatterns {
@@ -32,7 +32,6 @@ var patterns = sync.OnceValue(func() credentialPatterns {
 		// What is no secret, though it is no stand-in either: a template, a variable, a shortened or a dummy value.
 		inert:    regexp.MustCompile(`(?i)^[<\[{%\x60]|^\$(?:[{(]|env:|[\d@*]$|(?-i:[A-Z_][A-Z0-9_]*|[a-z_]+)(?:$|[/\\]))|^(?:my|change)[-_ ]?(?:me|api|token|key|secret|password|[a-z]+[-_ ](?:api|token|key|access|personal))|xxx|\*\*\*|\.\.\.|placeholder|^(?:dummy|unused|not[-_ ](?:needed|required|set|used))$|[\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}]`),
 		harmless: regexp.MustCompile(`(?i)^(?:true|false|yes|no|on|off|none|null|auto|oauth2?|jwt|required|optional|enabled|disabled|\d{1,5})$|^(?:[.~]*[/\\]|[a-z]:[/\\]|[a-z][\w+.-]*://|arn:)|\.(?:json|pem|key|p12|p8|txt|ya?ml|toml|env|crt|pub)$`),
-		nameWord: regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`),
 	}
 })
 
@@ -52,8 +51,26 @@ const (
 	keyKinds = "sort partition primary project cache space issue team org organization file idempotency routing"
 )
 
-func nameWords(name string) []string {
-	return strings.Fields(strings.ToLower(strings.Join(patterns().nameWord.FindAllString(name, -1), " ")))
+// nameWords gives api and key for apiKey, API_KEY and --api-key.
+// A run of capitals is one word, and lower case after it starts another.
+func nameWords(name string) (words []string) {
+	run := func(from int, low, high byte) int {
+		for from < len(name) && low <= name[from] && name[from] <= high {
+			from++
+		}
+		return from
+	}
+	for i := 0; i < len(name); {
+		end := run(i, 'A', 'Z')
+		if end <= i+1 {
+			end = run(end, 'a', 'z')
+		}
+		if end > i {
+			words = append(words, strings.ToLower(name[i:end]))
+		}
+		i = max(end, i+1)
+	}
+	return words
 }
 
 // NamesSecret reports whether a name such as API_KEY or --password promises one.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"capscout/src/internal/text"
 )
@@ -38,17 +39,30 @@ var standIns = sync.OnceValue(func() standInPatterns {
 // judges the whole value, so a password with such a word in it is none.
 func IsStandIn(name, value string) bool {
 	isSecret := NamesSecret(name) && (value == "" || !choosesSignIn(name, value) || strings.EqualFold(name, "authorization"))
-	switch p := standIns(); {
-	case value == "": // a local database may well have an empty password
+	if value == "" { // a local database may well have an empty password
 		return isSecret && !strings.Contains(strings.ToLower(name), "pass") && !strings.HasSuffix(strings.ToLower(name), "pwd")
-	case len(value) > 200:
+	}
+	if len(value) > 200 || !isSecret && !hasHint(value) {
 		return false
+	}
+	switch p := standIns(); {
 	case p.blanked.MatchString(value), isEnclosed(value), isExamplePath(value):
 		return true
 	case !p.phrase.MatchString(value) || strings.ContainsAny(value, "/:,|") || Resembles(value):
 		return false
 	}
 	return asksForValue(value, isSecret) || isSecret && (onlyNamesSecret(value) || value == name && strings.Contains(name, "_"))
+}
+
+// hasHint spares most values the patterns, which are slow to compile and to run.
+func hasHint(value string) bool {
+	value = strings.ToLower(value)
+	for hint := range strings.FieldsSeq("< { [ __ ... *** xxx x.y.z x.x.x your here path users home todo redacted place change fill @example @company") {
+		if strings.Contains(value, hint) {
+			return true
+		}
+	}
+	return strings.ContainsFunc(value, func(r rune) bool { return r > unicode.MaxASCII })
 }
 
 // isEnclosed spots <host> and {{host}}. Other brackets have uses of their own, so
