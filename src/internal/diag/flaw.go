@@ -10,6 +10,7 @@ type Flaw[T any] struct {
 	// Advice is a whole sentence on what to write instead.
 	Cause, Advice string
 	Stops         bool // the server certainly does not work with it
+	LacksValue    bool // a value from the user would end it
 	// Mend returns the thing without this flaw, and with no value lost. It is nil
 	// unless there is only one right way. Mended then says what it does, as in
 	// "adds -i".

@@ -11,6 +11,7 @@ import (
 	"capscout/src/internal/diag"
 	"capscout/src/internal/host"
 	"capscout/src/internal/inventory"
+	"capscout/src/internal/launch"
 	"capscout/src/internal/lookup"
 	"capscout/src/internal/machine"
 )
@@ -77,6 +78,8 @@ type Audit struct {
 	online    onlineFacts
 	originals map[string]inventory.Server // the first server that does each job
 	accused   []catalog.Accused           // the packages with advisories in the entry being checked
+
+	startupFlaws []diag.Flaw[launch.Spec] // of that entry
 }
 
 // Run applies every rule.

@@ -7,6 +7,7 @@ import (
 
 	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
+	"capscout/src/internal/startup"
 	"capscout/src/internal/text"
 )
 
@@ -25,9 +26,10 @@ type rule struct {
 type reach int
 
 const (
-	anyEntry      reach = iota // a secret leaks and malware waits whether or not the host loads it
-	readEntries                // those where the host looks, outside a disabled plugin
-	onThisMachine              // those that it would start, except in a project audit
+	anyEntry        reach = iota // a secret leaks and malware waits whether or not the host loads it
+	readEntries                  // those where the host looks, outside a disabled plugin
+	onThisMachine                // those that it would start, except in a project audit
+	startingEntries              // those that it would start, in a project audit too
 )
 
 // unreadableConfigRule is about files, and is the one rule that is not in the table.
@@ -49,8 +51,16 @@ var rules = []rule{
 	{"diverged", Warning, readEntries, Audit.diverged, nil},
 	{"secret-in-args", Warning, readEntries, Audit.secretInArgs, nil},
 	{"insecure-url", Warning, readEntries, Audit.insecureURL, nil},
-	{"missing-launcher", Error, onThisMachine, Audit.missingLauncher, nil},
-	{"missing-env", Warning, onThisMachine, Audit.missingEnv, nil},
+	{startup.MissingLauncher, Error, startingEntries, flawsOf(startup.MissingLauncher), nil},
+	{startup.BrokenProgram, Error, startingEntries, flawsOf(startup.BrokenProgram), nil},
+	{startup.MissingEnv, Warning, startingEntries, flawsOf(startup.MissingEnv), nil},
+	{startup.LaunchLine, Warning, startingEntries, flawsOf(startup.LaunchLine), nil},
+	{startup.UnexpandedTilde, Info, startingEntries, flawsOf(startup.UnexpandedTilde), nil},
+	{startup.MalformedRequest, Warning, startingEntries, flawsOf(startup.MalformedRequest), nil},
+	{startup.ContainerFlags, Warning, startingEntries, flawsOf(startup.ContainerFlags), nil},
+	{startup.ProxiedLoopback, Warning, startingEntries, flawsOf(startup.ProxiedLoopback), nil},
+	{startup.UnfilledPlaceholder, Warning, readEntries, flawsOf(startup.UnfilledPlaceholder), nil},
+	{startup.MachinePath, Warning, readEntries, flawsOf(startup.MachinePath), nil},
 }
 
 // hit is what a rule found in one entry.
@@ -82,6 +92,7 @@ func (h hit) advise(advice string) hit {
 func (a Audit) check(server inventory.Server) (findings []Finding) {
 	written := server.Written()
 	a.accused = a.accusedIn(written)
+	a.startupFlaws = startup.Check(a.Machine, a.Host, server, a.ProjectOnly || !server.State.Usable())
 	for _, r := range rules {
 		if r.checks == onThisMachine || r.id == duplicateRule { // what starts is the private copy, if there is one
 			findings = append(findings, a.apply(r, server)...)
@@ -110,7 +121,7 @@ func (a Audit) checkCopy(server inventory.Server) (findings []Finding) {
 
 func (a Audit) apply(r rule, server inventory.Server) (findings []Finding) {
 	unread := server.State == inventory.Ignored || server.Plugin != "" && server.State == inventory.Disabled
-	if r.checks != anyEntry && unread || r.checks == onThisMachine && (a.ProjectOnly || !server.State.Usable()) {
+	if r.checks != anyEntry && unread || r.checks == onThisMachine && a.ProjectOnly || r.checks >= onThisMachine && !server.State.Usable() {
 		return nil
 	}
 	for _, h := range r.find(a, server) {
