@@ -51,7 +51,13 @@ func (c doctorCmd) audits(a *app) ([]doctor.Audit, func([]doctor.Audit) doctor.R
 	}
 	audit, problems := a.Audit(c.Project)
 	a.warn(problems...)
-	return []doctor.Audit{audit}, func(audits []doctor.Audit) doctor.Report { return audits[0].Run() }
+	audits := []doctor.Audit{audit}
+	if c.Project {
+		further, problems := a.FurtherAudits()
+		a.warn(problems...)
+		audits = append(audits, further...)
+	}
+	return audits, doctor.RunFolders
 }
 
 // checkNames fails for a name that no server has, which must not pass for a sound one.

@@ -38,6 +38,17 @@ func RunAll(audits []Audit) Report {
 	return all
 }
 
+// RunFolders makes one report of one host's audits of several folders.
+func RunFolders(audits []Audit) Report {
+	all := audits[0].Run()
+	for _, a := range audits[1:] {
+		further := a.Run()
+		all.Checked, all.Findings = all.Checked+further.Checked, append(all.Findings, further.Findings...)
+		sortFindings(all.Findings)
+	}
+	return all
+}
+
 // entryKey tells one entry from every other, whichever host reads it and through
 // whichever link.
 type entryKey struct {

@@ -38,6 +38,38 @@ func (w *Workspace) Audits(projectOnly bool) (audits []doctor.Audit, problems di
 			return []reading{{h, w.Machine, w.Read(h)}}
 		})
 	}
+	return w.auditsOf(readings, projectOnly, problems)
+}
+
+// FurtherAudits gathers a project audit for each other folder of the repository that
+// has a file of the host's.
+func (w *Workspace) FurtherAudits() ([]doctor.Audit, diag.Problems) {
+	root := w.Machine.Root()
+	if machine.SameFile(root, w.Machine.Home) {
+		return nil, nil
+	}
+	var names []string
+	seen, folders := map[string]bool{}, []string{}
+	for _, file := range w.Loadout().Watch {
+		if name, inside := machine.Within(w.Machine.Dir, file); inside {
+			names = append(names, filepath.ToSlash(name))
+		}
+		seen[file] = true
+	}
+	files, problems := stack.FilesNamed(root, names...)
+	var readings []reading
+	for _, file := range files {
+		if folder, found := folderOf(file, names); found && !seen[filepath.Join(root, file)] && !slices.Contains(folders, folder) {
+			r := w.readBare(w.Host, filepath.Join(root, folder))
+			r.dropSeen(seen)
+			readings, folders = append(readings, r), append(folders, folder)
+		}
+	}
+	audits, _ := w.auditsOf(readings, true, nil) // the first audit has told of capscout's own files
+	return audits, problems
+}
+
+func (w *Workspace) auditsOf(readings []reading, projectOnly bool, problems diag.Problems) (audits []doctor.Audit, _ diag.Problems) {
 	for i, r := range readings {
 		other := Open(r.machine, r.host)
 		other.Catalog, other.Loadout = w.Catalog, func() inventory.Loadout { return r.loadout }
