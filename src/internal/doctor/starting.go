@@ -1,76 +1,42 @@
 package doctor
 
 import (
-	"cmp"
-	"slices"
 	"strings"
+	"sync"
 
-	"capscout/src/internal/catalog"
-	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
-	"capscout/src/internal/launch"
-	"capscout/src/internal/secret"
-	"capscout/src/internal/text"
+	"capscout/src/internal/startup"
 )
 
-// The rules about whether a server that is loaded starts.
+// The rules about whether a server that is loaded starts. Package startup decides them.
 
-func (a Audit) missingLauncher(server inventory.Server) []hit {
-	if server.Transport != launch.Stdio {
-		return nil
-	}
-	if server.Launch.CanStart(a.Machine) {
-		if target := server.Launch.MissingTarget(a.Machine); target != "" {
-			return []hit{found("The %s that its command runs does not exist here, so it cannot start", target).advise("Install or build it, or correct the entry's args.")}
+// flawsOf gives one rule's share of the entry's flaws.
+func flawsOf(id string) func(Audit, inventory.Server) []hit {
+	return func(a Audit, server inventory.Server) (hits []hit) {
+		for _, flaw := range a.startupFlaws {
+			if flaw.Rule != id || id == startup.MachinePath && !flaw.Stops && !a.isShared(server) {
+				continue
+			}
+			if flaw.LacksValue {
+				flaw.Advice = strings.TrimSuffix(flaw.Advice, ".") + a.orSecretSet(server) + "."
+			}
+			hits = append(hits, hitFor(flaw))
 		}
-		return nil
+		return hits
 	}
-	program := cmp.Or(text.Name(server.Program), "its program")
-	fault, fix := "is not on PATH", "Install "+cmp.Or(catalog.InstallHint(server.Program), program)+", or put its full path in the entry's command."
-	switch {
-	case server.Launch.CommandIsLine():
-		fault, fix = "holds arguments as well as the program", "Leave the program alone in the entry's command, and move each argument to args."
-	case server.Launch.CommandIsPath():
-		fault, fix = "is a path at which this machine has no executable file", "Correct the path, or build or install the program there."
-	case strings.TrimSuffix(server.Program, ".exe") == "cmd" && a.Machine.OS != "windows":
-		fault, fix = "exists only on Windows", "Take out cmd and /c, and make the next word the entry's command."
-	}
-	return []hit{found("Its command (%s) %s, so it cannot start", program, fault).advise(fix)}
 }
 
-func (a Audit) missingEnv(server inventory.Server) (hits []hit) {
-	given := a.Host.Variables().Hand(a.Machine, server)
-	if names := text.Some(given.Withheld, 12); names != "" {
-		hits = append(hits, found("It uses %s, which %s withholds there even when set, so the server would get no real value", names, a.Host.Title).
-			advise("If the server is meant to have the value, export it under another name, and use that name in the entry."))
+// ignoredByGit keeps git's answer for each file, as asking starts a process.
+var ignoredByGit sync.Map
+
+// isShared reports an entry in a project's file that others get.
+func (a Audit) isShared(server inventory.Server) bool {
+	ignored, asked := ignoredByGit.Load(server.Source)
+	if !asked {
+		ignored = a.Machine.Project.InGit && !a.Machine.GitSees(server.Source)
+		ignoredByGit.Store(server.Source, ignored)
 	}
-	if names := text.Some(given.Ignored, 12); names != "" {
-		hits = append(hits, found("It sets %s, which %s withholds from a server's environment whatever the entry says", names, a.Host.Title).
-			advise("Take "+names+" out of the entry, and give the server that setting in another way."))
-	}
-	if i := slices.Index(given.Unset, secret.Mask); i >= 0 {
-		given.Unset = slices.Delete(given.Unset, i, i+1)
-		hits = append(hits, found("It holds text that %s takes for a variable, which is not set; the name is not shown, as it may be part of a secret", a.Host.Title).
-			advise("Export the whole value as a variable, and write "+a.placeholder("NAME")+" in its place."))
-	}
-	if names := text.Some(given.Unset, 12); names != "" {
-		hits = append(hits, found("It needs %s, not set here and with no default, so the server would get no real value", names).
-			advise("Export "+names+" before you start "+a.Host.Title+a.orSecretSet(server)+"."))
-	}
-	opening := server.Launch.ForeignPlaceholder()
-	if a.Host.App && server.Launch.LeavesBraced() { // as the manuals of most servers write it
-		opening = cmp.Or(opening, "${")
-	}
-	if opening != "" {
-		hits = append(hits, found("It holds a placeholder of the form %sNAME}, which %s does not fill in, so the server would get that text", opening, a.Host.Title).
-			advise(cmp.Or(a.Host.Advice.NoVariables, "Export the value as a variable, and write "+a.placeholder("NAME")+" in its place.")))
-	}
-	if file := server.Launch.EnvFile(a.Machine); file != "" && !scan.Exists(file) {
-		h := found("Its envFile does not exist here, so it cannot start as it is written").advise("Create that file, or correct or take out the entry's envFile.")
-		h.severity = Error
-		hits = append(hits, h)
-	}
-	return hits
+	return ignored == false && a.inProject(server) && a.Machine.Root() != a.Machine.Home
 }
 
 // orSecretSet names the other way to give a server its values, where there is one.

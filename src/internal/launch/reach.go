@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/netip"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -33,22 +34,15 @@ func (s Spec) CommandIsPath() bool {
 	return strings.ContainsAny(first, `/\`)
 }
 
-// CommandIsLine reports whether arguments were written into the command, which
-// hosts take whole for the program's name.
-func (s Spec) CommandIsLine() bool {
-	command := s.definition().Command
-	return strings.Contains(command, " -") || strings.Contains(command, " ") && !s.CommandIsPath()
-}
-
 // CanStart reports whether a stdio entry's program is there, on the PATH that
 // the server would be given.
 func (s Spec) CanStart(m machine.Machine) bool {
 	d := s.Expand(m)
-	return d.place(m).HasTool(d.Command) || s.NeedsEditor() && strings.Contains(d.Command+d.Cwd, "${") // the editor may know where
+	return d.Place(m).HasTool(d.Command) || s.NeedsEditor() && strings.Contains(d.Command+d.Cwd, "${") // the editor may know where
 }
 
-// place is the machine as a server sees it: with its own PATH and folder.
-func (d *Definition) place(m machine.Machine) machine.Machine {
+// Place is the machine as a server sees it: with its own PATH and folder.
+func (d *Definition) Place(m machine.Machine) machine.Machine {
 	if path := cmp.Or(d.Env["PATH"], d.Supplied["PATH"]); path != "" {
 		m.Environ = append([]string{"PATH=" + path}, m.Environ...)
 	}
@@ -57,32 +51,69 @@ func (d *Definition) place(m machine.Machine) machine.Machine {
 }
 
 // MissingTarget says what the entry's command would run and is not there: "program"
-// behind a wrapper, or "script" for an interpreter. It is empty unless the line is
-// plain enough to be sure, since anything else in it could change the folder or PATH.
+// behind a wrapper, or "script" for an interpreter.
 func (s Spec) MissingTarget(m machine.Machine) string {
 	d := s.Expand(m)
-	commands := New(d).line().Commands
-	if len(commands) == 0 {
-		return ""
-	}
-	m = d.place(m)
-	last := len(commands) - 1
-	if slices.ContainsFunc(commands[:last], func(c cmdline.Command) bool { return !isPlainWrapper(c) }) || slices.ContainsFunc(commands[last].Words, movesSearch) {
-		return ""
-	}
-	words := commands[last].Call()
-	isLiteral := func(w cmdline.Word) bool { return text.ConsistsOf(w.Text, "/._-@") && w.Text[0] != '-' }
-	switch {
-	case len(words) == 0 || words[0].Role != cmdline.Program:
-	case last > 0 && isLiteral(words[0]) && !text.Listed(shellWords, words[0].Text) && !m.HasTool(words[0].Text):
+	t := d.Target()
+	m = d.Place(m)
+	if t.Wrapped.Text != "" && !m.HasTool(t.Wrapped.Text) {
 		return "program"
-	case len(words) > 1 && isLiteral(words[1]) && isInterpreter(words[0].Text) && isScript(words[1].Text):
-		if _, err := os.Stat(m.Abs(words[1].Text)); diag.Absent(err) {
-			return "script"
-		}
+	}
+	if _, err := os.Stat(m.Abs(t.Script.Text)); isScript(t.Script.Text) && diag.Absent(err) {
+		return "script"
 	}
 	return ""
 }
+
+// Target is what a command goes on to run. A word that it lacks has no Text.
+type Target struct {
+	Wrapped     cmdline.Word // the program behind a wrapper such as env
+	Script      cmdline.Word // what an interpreter is given, which may be a subcommand
+	Interpreter string       // without its folder and version
+}
+
+// Target reads an expanded entry. It is empty unless the line is plain enough to
+// be sure, since anything else in it could change the folder or PATH.
+func (d *Definition) Target() (t Target) {
+	commands := d.parse().Commands
+	last := len(commands) - 1
+	if last < 0 || slices.ContainsFunc(commands[:last], func(c cmdline.Command) bool { return !isPlainWrapper(c) }) || slices.ContainsFunc(commands[last].Words, movesSearch) {
+		return t
+	}
+	words := commands[last].Call()
+	isLiteral := func(w cmdline.Word) bool {
+		return isPath(w.Text, `/@ `) && w.Text[0] != '-' || filepath.VolumeName(w.Text) != ""
+	}
+	if len(words) == 0 || words[0].Role != cmdline.Program {
+		return t
+	}
+	isRunner := func(c cmdline.Command) bool { return c.Family == "uv" } // it has a PATH of its own
+	if last > 0 && isLiteral(words[0]) && !text.Listed(shellWords, words[0].Text) && !slices.ContainsFunc(commands, isRunner) {
+		t.Wrapped = words[0]
+	}
+	if last > 0 && isRunner(commands[last-1]) && isLiteral(words[0]) && isScript(words[0].Text) {
+		t.Script = words[0]
+	}
+	rest := words[1:]
+	if text.Listed("npx bunx", cmdline.ProgramName(words[0].Text)) {
+		if words = slices.DeleteFunc(rest, func(w cmdline.Word) bool { return text.Listed("-y --yes", w.Text) }); len(words) == 0 {
+			return t
+		}
+		words[0].Text, _, _ = strings.Cut(words[0].Text, "@")
+		rest = words[1:]
+	}
+	for len(rest) > 0 && (text.Listed(beforeScript, rest[0].Text) || strings.HasPrefix(rest[0].Text, "--allow-") || strings.HasPrefix(rest[0].Text, "--experimental-s") ||
+		strings.HasPrefix(rest[0].Text, "--") && strings.Contains(rest[0].Text, "=") && !strings.HasPrefix(rest[0].Text, "--cwd")) {
+		rest = rest[1:]
+	}
+	if len(rest) > 0 && isInterpreter(words[0].Text) && isLiteral(rest[0]) {
+		t.Script, t.Interpreter = rest[0], strings.TrimRight(cmdline.ProgramName(words[0].Text), "0123456789.")
+	}
+	return t
+}
+
+// beforeScript are interpreters' words that take no value and change no folder.
+const beforeScript = "run -u -B -A -jar --no-warnings --no-deprecation --enable-source-maps"
 
 // shellWords are commands that a shell runs without looking on PATH.
 const shellWords = ". source eval exec command cd echo printf exit true false test read set export unset trap wait"
@@ -90,7 +121,7 @@ const shellWords = ". source eval exec command cd echo printf exit true false te
 func isPlainWrapper(c cmdline.Command) bool {
 	return !slices.ContainsFunc(c.Words, func(w cmdline.Word) bool {
 		return movesSearch(w) || w.Role == cmdline.Flag && w.Text != "-c" || w.Role == cmdline.Redirection ||
-			w.Role == cmdline.Program && !text.Listed("env nice nohup timeout exec sh dash bash", cmdline.ProgramName(w.Text))
+			w.Role == cmdline.Program && !text.Listed("env nice nohup timeout exec sh dash bash uv", cmdline.ProgramName(w.Text))
 	})
 }
 

@@ -118,22 +118,6 @@ func (s Spec) ForeignPlaceholder() (opening string) {
 	return opening
 }
 
-// LeavesBraced reports a ${NAME} that is no placeholder of the entry's dialect, and
-// that neither a shell nor a bridge will fill in.
-func (s Spec) LeavesBraced() bool {
-	d := s.definition()
-	plain := d.Rewrite(func(value string) string { return d.Dialect.replace(value, func(reference) string { return "x" }) })
-	if pkg, _ := s.Package(); isBridge(pkg) || slices.ContainsFunc(s.line().Commands, hasShellLine) {
-		plain.Args = nil
-	}
-	plain.Dialect, plain.Bindings = Braced, nil
-	return len(plain.references()) > 0
-}
-
-func hasShellLine(command cmdline.Command) bool {
-	return slices.ContainsFunc(command.Words, func(w cmdline.Word) bool { return w.Role == cmdline.ShellLine })
-}
-
 // Calls reports whether the entry's URL is address, a host with an optional
 // path, or lies under it.
 func (s Spec) Calls(address string) bool {
