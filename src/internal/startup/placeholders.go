@@ -36,7 +36,7 @@ func foreignIn(s string) (found []foreign) {
 			if p.written = p.opening + p.name; p.opening == "%" {
 				p.written += "%"
 			}
-			isName := p.name == strings.ToUpper(p.name) && (strings.Contains(p.name, "_") || p.written == s && text.ConsistsOf(p.name, "") && !strings.ContainsAny(p.name, "0123456789") && len(p.name) > 2) || known().Placeholders.Common.has(strings.ToUpper(p.name))
+			isName := p.name == strings.ToUpper(p.name) && (strings.Contains(p.name, "_") || p.written == s && secret.NamesSecret(p.name)) || known().Placeholders.Common.has(strings.ToUpper(p.name))
 			if !startsWord || !isName || !strings.HasPrefix(s[at[0]:], p.written) {
 				continue
 			}
