@@ -4,6 +4,7 @@ package host
 
 import (
 	"io"
+	"time"
 
 	"capscout/src/internal/diag"
 	"capscout/src/internal/inventory"
@@ -30,6 +31,7 @@ type Host struct {
 	Layout Layout
 	Advice Advice
 	Hooks  Hooks
+	Client Client
 
 	Writer Writer // nil for a host that is only read
 	// MergesEntries is set when entries of one name in several files make one server.
@@ -106,6 +108,9 @@ type Session struct {
 type SessionTools struct {
 	Names                        []string // of the tools that the model is offered
 	Starting, NeedSignIn, Failed []string // servers
+	// Errors holds the host's words on each that Failed, so they are never to be shown.
+	Errors   map[string]string
+	FailedAt time.Time // when it last said that one had
 }
 
 // SessionID returns the id of the session that runs this process, or nothing.

@@ -37,7 +37,8 @@ type Tool struct {
 	Called      string `json:"-"`                     // as the host's model calls it
 	// Respelled marks a Name that was cut from the model's name for the tool, so
 	// that the server's own may differ in its punctuation.
-	Respelled bool `json:"respelled,omitempty"`
+	Respelled bool   `json:"respelled,omitempty"`
+	Oddities  Oddity `json:"oddities,omitempty"` // known only from a probe
 }
 
 // RemovedTool is one that the server has, and that the host does not offer.
@@ -58,6 +59,11 @@ type Toolset struct {
 	Remedy      diag.Command `json:"remedy,omitzero"`       // a command that probes it despite Unavailable or Note
 	Tokens      int          `json:"estimated_tokens,omitempty"`
 	Aggregator  bool         `json:"-"` // an inventory file names it as its aggregator
+
+	Failure Failure `json:"-"` // Unavailable in parts, where a start failed or a probe held back
+	// Only a probe in this call knows these.
+	Definitions map[string]Definition `json:"-"` // by the tool's name
+	Noise       int                   `json:"-"` // lines on its stdout that were no messages
 
 	Removed []RemovedTool `json:"-"` // left out of Tools
 	Sieve   Sieve         `json:"-"` // answers for a tool that is in neither list

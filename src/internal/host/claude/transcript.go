@@ -13,13 +13,13 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// maxTranscriptLine is above the largest line that Claude Code writes, which
-// is a pasted image or document.
+// maxTranscriptLine is far above the largest list of tools. A longer line is a
+// pasted image or document, and is skipped.
 const maxTranscriptLine = 64 << 20
 
 // transcript is the state of a session's tools after its last line. The format
-// is Claude Code's own and may change, and then nothing is found. Nothing else
-// is read: not the conversation, and not a server's error text.
+// is Claude Code's own and may change, and then nothing is found. The
+// conversation is not read.
 type transcript struct {
 	deferred map[string]bool // offered through tool search
 	loaded   []string        // sent with the last request
@@ -30,6 +30,12 @@ func readTranscript(file io.Reader) host.SessionTools {
 	t := transcript{deferred: map[string]bool{}}
 	lines := bufio.NewScanner(file)
 	lines.Buffer(make([]byte, 256<<10), maxTranscriptLine)
+	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		if len(data) >= maxTranscriptLine && bytes.IndexByte(data, '\n') < 0 {
+			return len(data), nil, nil // what is left of it is no JSON object
+		}
+		return bufio.ScanLines(data, atEOF)
+	})
 	for lines.Scan() {
 		// Inside a message the closing quote would be escaped, so few lines are
 		// parsed. A rare first byte makes each search quick.
@@ -45,7 +51,7 @@ func readTranscript(file io.Reader) host.SessionTools {
 
 func (t *transcript) apply(line gjson.Result) {
 	// The host may be halfway through writing the line.
-	if !strings.HasSuffix(strings.TrimSpace(line.Raw), "}") || line.Get("isSidechain").Bool() {
+	if !line.IsObject() || !strings.HasSuffix(strings.TrimSpace(line.Raw), "}") || line.Get("isSidechain").Bool() {
 		return
 	}
 	attachment := line.Get("attachment")
@@ -59,6 +65,10 @@ func (t *transcript) apply(line gjson.Result) {
 		}
 		t.Starting, t.NeedSignIn = texts(attachment, "pendingMcpServers"), texts(attachment, "needsAuthMcpServers")
 		t.Failed = texts(attachment, "failedMcpServers.#.name")
+		t.Errors, t.FailedAt = map[string]string{}, line.Get("timestamp").Time()
+		for _, failed := range attachment.Get("failedMcpServers").Array() {
+			t.Errors[failed.Get("name").Str] = failed.Get("errorCode").Str + " " + failed.Get("error").Str
+		}
 	case kind == "prompt_snapshot":
 		t.load(texts(attachment, "tools.#.name"))
 	case line.Get("type").Str == "api-request-shape":

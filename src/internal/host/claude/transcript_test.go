@@ -27,3 +27,10 @@ func BenchmarkReadTranscript(b *testing.B) {
 		readTranscript(strings.NewReader(transcript))
 	}
 }
+
+func TestAListAfterAnOverlongLineIsRead(t *testing.T) {
+	const list = `{"attachment":{"type":"deferred_tools_delta","addedNames":["mcp__a__x"]}}`
+	if got := readTranscript(strings.NewReader(strings.Repeat("x", maxTranscriptLine+1<<20) + "\n" + list + "\n")).Names; len(got) != 1 {
+		t.Errorf("got %q", got)
+	}
+}
