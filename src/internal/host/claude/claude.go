@@ -32,6 +32,7 @@ var Host = host.Host{
 	ToolNames: host.ToolNames{Mark: "mcp__", Prefix: inventory.ToolPrefix, Name: toolName, Settle: host.FirstStays},
 	Home:      home,
 	Read:      read,
+	Client:    client,
 	Layout:    host.Layout{Servers: ".mcp.json", Skills: ".claude/skills", Agents: ".claude/agents", AgentExtension: ".md", NestedSkills: true},
 	Advice: host.Advice{
 		InstallPlugin: installPlugin,

@@ -30,6 +30,7 @@ var Host = host.Host{
 	ToolNames:        host.ToolNames{Mark: toolMark, Prefix: toolPrefix, Name: toolName, Settle: settleClashes},
 	Home:             home,
 	Read:             read,
+	Client:           client,
 	Layout:           host.Layout{Servers: ".codex/config.toml", Skills: ".agents/skills", Agents: ".codex/agents", AgentExtension: ".toml"},
 	ProjectVariables: projectVariables,
 	Writer:           writer{runtime.GOOS},

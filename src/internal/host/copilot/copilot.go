@@ -33,6 +33,7 @@ var Host = host.Host{
 	ToolNames: host.ToolNames{Prefix: toolPrefix, Name: toolName, Settle: settleClashes},
 	Home:      home,
 	Read:      read,
+	Client:    client,
 	Writer:    writer{},
 	Layout:    host.Layout{Servers: ".mcp.json", Skills: ".github/skills", Agents: ".github/agents", AgentExtension: ".md"},
 	Advice: host.Advice{

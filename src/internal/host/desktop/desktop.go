@@ -27,6 +27,7 @@ var Host = host.Host{
 	ToolNames: host.Unpublished,
 	Home:      home,
 	Read:      read,
+	Client:    client,
 	Advice: host.Advice{
 		NoVariables: title + " fills in no variable, so have the entry run a script of your own that sets the value and starts the server.",
 		AddServer:   "Edit Config in the app's developer settings",

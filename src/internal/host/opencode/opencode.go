@@ -31,6 +31,7 @@ var Host = host.Host{
 	ToolNames:     host.ToolNames{Prefix: toolPrefix, Name: toolName, Settle: host.LastStays},
 	Home:          home,
 	Read:          read,
+	Client:        client,
 	Writer:        writer{runtime.GOOS},
 	MergesEntries: true,
 	Layout:        host.Layout{Servers: "opencode.json", Skills: ".opencode/skills", Agents: ".opencode/agents", AgentExtension: ".md"},
