@@ -105,11 +105,15 @@ func (c *Checker) startedServer(server inventory.Server) Result {
 		return c.unfit(server.Name, fault)
 	}
 	name := text.Name(server.Name)
-	switch c.toolset(server.Name).Connection {
-	case inventory.Failed:
-		return unmet(name+" failed to connect when it was last started", "Find the cause, then reconnect it in /mcp", c.Caller.Run("doctor").Or("/mcp-doctor").For(c.Host.ID))
-	case inventory.NeedsSignIn:
+	details := c.Caller.Run("doctor").Or("/mcp-doctor").For(c.Host.ID)
+	switch set := c.toolset(server.Name); {
+	case set.Reachable():
+	case set.Connection == inventory.NeedsSignIn && (set.Failure.Advice == "" || set.Failure.Kind == inventory.WantsSignIn):
 		return unmet(name+" needs sign-in", "Sign in to it", diag.Line("/mcp"))
+	case set.Failure.Advice == "" || set.Failure.Kind == inventory.Unexplained:
+		return unmet(name+" failed to connect when it was last started", "Find the cause, then reconnect it in /mcp", details)
+	default:
+		return unmet(name+" failed to connect: "+set.Failure.Cause, text.Capitalise(set.Failure.Advice)+". For the details", details)
 	}
 	if !c.toolset(server.Name).MayOffer("") {
 		return unmet(name+" has no tool that "+c.Host.Title+" lets through", "See which rule takes them away", c.Caller.Run("tools").On(server.Name))

@@ -17,20 +17,25 @@ type messages struct {
 	lines         *bufio.Scanner
 	pending       bytes.Buffer
 	passed, noise int // bytes
+	count         int
+	wholeLines    bool   // the host loses a reply that follows other text
+	hangUp        func() // frees a client that is stuck writing
 
 	noisyLines atomic.Int64
+	spoke      atomic.Bool
 	failure    atomic.Pointer[failure]
 }
 
 func newMessages(stdout io.Reader) *messages {
 	lines := bufio.NewScanner(stdout)
 	lines.Buffer(nil, maxReply)
-	return &messages{lines: lines}
+	return &messages{lines: lines, hangUp: func() {}}
 }
 
 func (m *messages) Read(buffer []byte) (int, error) {
 	for m.pending.Len() == 0 {
 		if failed := m.failure.Load(); failed != nil {
+			m.hangUp()
 			return 0, failed
 		}
 		switch {
@@ -48,16 +53,22 @@ func (m *messages) Read(buffer []byte) (int, error) {
 func (m *messages) take(line []byte) {
 	// A banner with no line break, or a byte-order mark, may come first.
 	message := bytes.TrimSpace(line[max(bytes.IndexByte(line, '{'), 0):])
-	if _, err := jsonrpc.DecodeMessage(message); err != nil || !json.Valid(message) {
+	decoded, err := jsonrpc.DecodeMessage(message)
+	if err != nil || !json.Valid(message) {
 		if len(message) > 0 {
 			m.noisyLines.Add(1)
 		}
 		if m.noise += len(line) + 1; m.noise > maxNoise {
-			m.failure.Store(failuref("wrote more than the limit of %d MiB of other output on its stdout", maxNoise>>20))
+			m.failure.Store(failuref("it wrote more than the limit of %d MiB of other output on its stdout", maxNoise>>20).advise("have it log to stderr"))
 		}
 		return
 	}
-	if m.passed += len(message); m.passed > maxReply {
+	if _, isReply := decoded.(*jsonrpc.Response); isReply && m.wholeLines && len(bytes.TrimSpace(line)) > len(message) {
+		m.failure.Store(failuref("it prints text with no line break, or a byte-order mark, on stdout before its answer, so the host cannot read that as JSON").advise("have it log to stderr"))
+		return
+	}
+	m.spoke.Store(true)
+	if m.passed, m.count = m.passed+len(message), m.count+1; m.passed > maxReply || m.count > maxMessages {
 		m.failure.Store(tooLarge())
 		return
 	}

@@ -23,9 +23,13 @@ import (
 )
 
 const (
-	serverPatience   = 20 * time.Second
-	downloadPatience = 5 * time.Minute
-	atOnce           = 8
+	// A server gets a little longer than its host gives it, so that a slow one can be
+	// told from a silent one. Unless the user has raised the host's limit, that is
+	// kept between these two.
+	leastPatience, mostPatience = 20 * time.Second, 45 * time.Second
+	overtime                    = 10 * time.Second
+	downloadPatience            = 5 * time.Minute
+	atOnce                      = 8
 )
 
 // Request says which servers to ask for their tools, and how patiently.
@@ -37,10 +41,12 @@ type Request struct {
 	Consents consent.Record
 	// Named narrows the probe to these servers. Naming one also lets it be a
 	// container or a bridge, download its package, and have drifted.
-	Named    []string
-	Timeout  time.Duration // for each server; 0 for the default
-	Deadline time.Duration // for them all; 0 for three times the longest Timeout
-	Version  string        // capscout's, which servers are told
+	Named []string
+	// Unapproved lets a named server start although it awaits approval in the host.
+	Unapproved bool
+	Timeout    time.Duration // for each server; 0 for the default
+	Deadline   time.Duration // for them all; 0 for three times the longest Timeout
+	Version    string        // capscout's, which servers are told
 	// Progress is called before the first server, with an empty Toolset, and
 	// after each one.
 	Progress func(done, total int, last inventory.Toolset)
@@ -56,7 +62,7 @@ func Run(ctx context.Context, request Request) map[string]inventory.Toolset {
 	longest := slices.MaxFunc(visits, func(a, b visit) int { return cmp.Compare(a.patience, b.patience) }).patience
 	deadline := cmp.Or(request.Deadline, 3*longest)
 	// A server may have had only a moment of that time, so it has not failed.
-	late := &failure{reason: fmt.Sprintf("had not answered when the probe's %v were up; raise --deadline", deadline)}
+	late := undecided(fmt.Sprintf("had not answered when the probe's %v were up", deadline)).advise("raise --deadline")
 	ctx, cancel := context.WithTimeoutCause(ctx, deadline, late)
 	defer cancel()
 
@@ -87,7 +93,7 @@ func plan(request Request) (visits []visit, probed map[string]inventory.Toolset)
 	probed = map[string]inventory.Toolset{}
 	for _, server := range request.Servers {
 		named := slices.Contains(request.Named, server.Name)
-		if server.State != inventory.Active || len(request.Named) > 0 && !named {
+		if server.State != inventory.Active && (!named || !request.Unapproved) || len(request.Named) > 0 && !named {
 			continue
 		}
 		v := newVisit(request, server, named)
@@ -102,9 +108,13 @@ func plan(request Request) (visits []visit, probed map[string]inventory.Toolset)
 
 func newVisit(request Request, server inventory.Server, named bool) visit {
 	given := request.Host.Variables().Hand(request.Machine, server)
-	v := visit{machine: request.Machine, host: request.Host, caller: request.Caller, server: server, given: given, entry: given.Entry, version: request.Version, patience: serverPatience}
+	v := visit{machine: request.Machine, host: request.Host, caller: request.Caller, server: server, given: given, entry: given.Entry, version: request.Version}
+	v.helper, v.wait = v.headersHelper(), v.host.Wait(v.machine, server)
+	if v.patience = min(max(v.wait+overtime, leastPatience), mostPatience); v.wait != v.host.Client.Wait {
+		v.patience = min(v.wait+overtime, downloadPatience)
+	}
 	_, accepted := request.Consents.Latest(server)
-	v.download = downloads(v.entry)
+	v.download = max(downloads(v.entry), downloads(v.helper))
 	if v.mayDownload = named || accepted && v.download == unstoppable; v.mayDownload && (v.download != never || startsContainer(v.entry)) {
 		v.patience = downloadPatience
 	}
@@ -115,25 +125,27 @@ func newVisit(request Request, server inventory.Server, named bool) visit {
 // objection is why a server is not asked.
 func (v visit) objection(consents consent.Record, named bool) *failure {
 	// A variable may hold the package's name, so the expanded entry is checked too.
-	accusations := slices.Concat(catalog.Malware(v.machine, v.server.Launch), catalog.Malware(v.machine, sealed(v.entry)))
+	accusations := slices.Concat(catalog.Malware(v.machine, v.server.Launch), catalog.Malware(v.machine, sealed(v.entry)), catalog.Malware(v.machine, sealed(v.helper)))
 	_, drifted := consents.Drift(v.server)
 	_, accepted := consents.Latest(v.server)
 	switch {
 	case len(accusations) > 0:
-		return &failure{reason: "never probed: " + accusations[0] + "; run " + v.caller.Run("doctor").For(v.host.ID).String()}
+		return undecided("never probed: " + accusations[0]).advise("run " + v.caller.Run("doctor").For(v.host.ID).String())
 	case v.entry.Transport == launch.WebSocket:
-		return &failure{reason: "not probed: the probe does not speak WebSocket"}
+		return undecided("not probed: the probe does not speak WebSocket")
 	case v.server.Launch.NeedsEditor():
-		return failuref("not probed: it needs a value that only %s has, such as an input", v.host.Title)
+		return undecided("not probed: it needs a value that only " + v.host.Title + " has, such as an input")
 	case v.given.NoToken:
-		return failuref("%s does not connect to it while its token's variable has no value", v.host.Title)
+		lacking := failuref("%s does not connect to it while its token's variable has no value", v.host.Title).advise("export it")
+		lacking.Kind = inventory.NoValue
+		return lacking
 	case named:
 		return nil
 	case drifted:
 		return untilNamed("not probed unless named: it has changed since you consented to it")
 	case v.host.App && v.server.Scope == inventory.Project && !accepted:
 		return untilNamed("not probed unless named or accepted: no file records whether you trust it in " + v.host.Title)
-	case startsContainer(v.entry):
+	case startsContainer(v.entry), startsContainer(v.helper):
 		return untilNamed("not probed unless named: it starts a container")
 	case runsAny(v.entry, "mcp-remote", "mcp-remote-client", "mcp-proxy", "supergateway", "smithery", "@smithery/cli"):
 		return untilNamed("not probed unless named: it is a bridge that may open a browser to sign in")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"os"
 	"os/exec"
 	"slices"
 	"sync"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"capscout/src/internal/inventory"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/text"
 )
@@ -29,6 +31,7 @@ type process struct {
 	stdin   io.WriteCloser
 	stdout  *messages
 	stderr  tail
+	printed tail // its stdout, where a prompt or a usage text may be
 	exited  chan struct{}
 	stop    func() (unforced bool) // closes its stdin, waits, and ends what is left
 }
@@ -39,13 +42,21 @@ func (v visit) start(ctx context.Context) (link, *failure) {
 	where := v.surroundings()
 	program, found := where.LookPath(v.entry.Command)
 	if !found || where.IsInstallStub(program) {
-		return nil, failuref("%s was not found; install it, or correct the entry", text.Name(cmp.Or(v.server.Program, "its program")))
+		absent := failuref("%s was not found", text.Name(cmp.Or(v.server.Program, "its program"))).advise("install it, or correct the entry")
+		absent.Kind = inventory.InLine
+		return nil, absent
+	}
+	if info, err := os.Stat(where.Dir); err != nil || !info.IsDir() {
+		absent := failuref("its working folder (cwd) does not exist").advise("create it, or correct the entry")
+		absent.Kind = inventory.InLine
+		return nil, absent
 	}
 	box := trackContainer(program, v.entry.Args, where)
 	p := &process{visit: v, command: inSurroundings(exec.Command(program, box.args...), where), exited: make(chan struct{})}
 	output, input := io.Pipe()
 	p.stdout = newMessages(output)
-	p.command.Stdout, p.command.Stderr = input, &p.stderr
+	p.stdout.wholeLines, p.stdout.hangUp = v.host.Client.WholeLines, func() { go p.stop() }
+	p.command.Stdout, p.command.Stderr = io.MultiWriter(&p.printed, input), &p.stderr
 	p.command.WaitDelay = grace // a grandchild may hold the pipes open
 	var endGroup func()
 	var err error
@@ -54,7 +65,7 @@ func (v visit) start(ctx context.Context) (link, *failure) {
 	}
 	if err != nil {
 		box.remove()
-		return nil, failuref("could not be started; check that its program and folder are sound")
+		return nil, failuref("it could not be started").advise("check that its program and folder are sound").saying(err.Error())
 	}
 	go func() {
 		_ = p.command.Wait() // the exit code is in ProcessState
@@ -106,22 +117,40 @@ func (p *process) exitsWithin(patience time.Duration) bool {
 func (p *process) end() observed {
 	unforced := p.stop()
 	seen := p.stdout.observed()
+	if seen.words = p.stderr.String(); !p.stdout.spoke.Load() {
+		seen.words = p.printed.String() + "\n" + seen.words
+	}
 	if seen.failure != nil || !unforced {
 		return seen
 	}
-	seen.failure = failuref("exited with status %d and no usable answer%s", p.command.ProcessState.ExitCode(), hint(string(p.stderr)))
+	seen.failure = failuref("it exited with status %d before it answered, and printed no cause that capscout knows", p.command.ProcessState.ExitCode()).saying("")
+	if p.command.ProcessState.Success() {
+		seen.failure.Cause = "it exits at once with no error, so it is not serving MCP on stdin and stdout"
+		seen.failure.Advice, seen.failure.Kind = "check its manual for a subcommand or flag that starts the server, such as mcp, serve or --stdio", inventory.InLine
+	}
 	seen.failure.afterwards = true
-	if !p.visit.mayDownload && mentions(string(p.stderr), "enotcached", "network was disabled", "connectivity is disabled", "no_offline") {
+	if !p.visit.mayDownload && mentions(seen.words, "enotcached", "network was disabled", "connectivity is disabled", "no_offline") {
 		seen.failure = untilNamed("not downloaded yet; name it to download it")
 	}
 	return seen
 }
 
 // tail drains a stream, so that the server never blocks on it, and keeps its end.
-type tail []byte
+type tail struct {
+	mutex sync.Mutex
+	kept  []byte
+}
 
 func (t *tail) Write(chunk []byte) (int, error) {
-	*t = append(*t, chunk...)
-	*t = (*t)[max(len(*t)-stderrKept, 0):]
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.kept = append(t.kept, chunk...)
+	t.kept = t.kept[max(len(t.kept)-stderrKept, 0):]
 	return len(chunk), nil
+}
+
+func (t *tail) String() string {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return string(t.kept)
 }

@@ -41,5 +41,11 @@ func givenWords(input string) []string {
 	if gjson.Valid(input) && gjson.Get(input, "servers").IsArray() {
 		input = gjson.Get(input, "servers.#.tools").Raw
 	}
-	return strings.FieldsFunc(input, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("`'\",[]", r) })
+	words := strings.FieldsFunc(input, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("`'\",[]|;()<>{}", r) })
+	for i, word := range words {
+		if strings.HasPrefix(word, "*") { // emphasis or a bullet, whereas one at the end alone is a wildcard
+			words[i] = strings.Trim(word, "*:")
+		}
+	}
+	return words
 }

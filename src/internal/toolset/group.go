@@ -102,7 +102,7 @@ func (s splitter) beginsLikeTool(name string) bool {
 	for range s.splits(name) {
 		return true
 	}
-	return strings.HasPrefix(name, cmp.Or(s.host.ToolNames.Mark, "mcp__"))
+	return strings.HasPrefix(name, cmp.Or(s.host.ToolNames.Mark, "mcp__")) || strings.Contains(name, "mcp__")
 }
 
 // maxPrefix bounds the search in a word that is no name at all.

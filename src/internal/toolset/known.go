@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
+	"time"
 
 	"capscout/src/internal/host"
 	"capscout/src/internal/inventory"
@@ -23,6 +25,10 @@ type Knowledge struct {
 
 	sessionIsLate bool // it has a transcript, with no tools in it yet
 	namesGiven    bool // in this call, and not in an earlier one
+
+	sessionErrors   map[string]string // by key; never to be shown
+	sessionFailedAt time.Time
+	log             func() func(inventory.Server) host.Start
 
 	session sighting
 	given   sighting
@@ -43,6 +49,12 @@ func (k *Knowledge) key(server string) string {
 // Recall starts with what costs nothing to learn. It does not wait.
 func Recall(m machine.Machine, data store.Folder, h *host.Host, loadout inventory.Loadout) *Knowledge {
 	k := &Knowledge{machine: m, data: data, host: h, loadout: loadout, servers: loadout.UsableServers()}
+	k.log = sync.OnceValue(func() func(inventory.Server) host.Start {
+		if h.Client.Log == nil {
+			return func(inventory.Server) host.Start { return host.Start{} }
+		}
+		return h.Client.Log(m)
+	})
 	k.readSession()
 	k.forgetFailures()
 	k.given = k.recallUnconfigured()
@@ -51,6 +63,10 @@ func Recall(m machine.Machine, data store.Folder, h *host.Host, loadout inventor
 
 // AddProbed takes what a probe found, by server name.
 func (k *Knowledge) AddProbed(sets map[string]inventory.Toolset) { k.probed = sets }
+
+// Probed returns what this call's probe made of a server. It is the zero Toolset
+// for one that the probe passed over.
+func (k *Knowledge) Probed(server inventory.Server) inventory.Toolset { return k.probed[server.Name] }
 
 // Toolsets gives each usable server the best list that any source has for it,
 // less the tools that the host does not offer. After those come the servers that
@@ -73,7 +89,15 @@ func (k *Knowledge) toolset(server inventory.Server, recalled inventory.Toolset)
 	if k.given[alias].Origin != "" && !recalled.Reachable() {
 		recalled.Connection = "" // the model sees its tools, so an earlier failure is over
 	}
-	set := k.best(server.Name, k.session[alias], k.given[alias], k.probed[server.Name], recalled)
+	live := k.session[alias]
+	if live.Connection == inventory.Failed {
+		if start := k.Failed(server); start.Mended {
+			live.Unavailable = "failed to connect in this session, but has started since; reconnect it in /mcp"
+		} else {
+			live.Failure, live.Unavailable = start.Failure, "failed to connect in this session: "+start.String()
+		}
+	}
+	set := k.best(server.Name, live, k.given[alias], k.probed[server.Name], recalled)
 	switch {
 	case set.Origin != "" || set.Unavailable != "":
 	case server.State == inventory.Pending:
@@ -91,7 +115,9 @@ func (k *Knowledge) toolset(server inventory.Server, recalled inventory.Toolset)
 func (k *Knowledge) best(alias string, sources ...inventory.Toolset) inventory.Toolset {
 	set := inventory.Toolset{Alias: alias, Tools: []inventory.Tool{}}
 	for _, source := range sources {
-		set.Connection = cmp.Or(set.Connection, source.Connection)
+		if set.Connection == "" {
+			set.Connection, set.Failure = source.Connection, source.Failure
+		}
 		if set.Remedy.IsZero() {
 			set.Remedy = source.Remedy
 		}

@@ -47,7 +47,7 @@ func (k *Knowledge) Remember() error {
 	}
 	for _, server := range k.servers {
 		// Names under a prefix that two servers share could be either's.
-		if sharers[k.key(server.Name)] > 1 && k.probed[server.Name].Origin == "" {
+		if sharers[k.key(server.Name)] > 1 && k.probed[server.Name].Connection == "" {
 			continue
 		}
 		if err := k.remember(server); first == nil {
@@ -65,6 +65,10 @@ func (k *Knowledge) remember(server inventory.Server) error {
 	switch {
 	case probed.Origin != "":
 		record.Tools, record.Tokens = probed.Tools, probed.Tokens
+		seen := k.definitions(server)
+		if err := k.data.Save(k.definitionsPath(server), &seen); err != nil {
+			return err
+		}
 	case shown:
 		record.Tools, record.Tokens = slices.Concat(set.Tools, k.hidden(server, set, record.Tools)), set.Tokens
 	case latest.Connection == "":
@@ -109,18 +113,22 @@ func (k *Knowledge) recalled(server inventory.Server, record memory) inventory.T
 	if record.Tools != nil {
 		set.Origin = inventory.FromMemory
 	}
-	for _, o := range append(record.Others, record.Outcome) {
-		if k.isOurs(o) && k.holds(server, o) {
-			set.Connection, set.Unavailable, set.Note = o.Connection, o.Reason, o.Reason
+	if o := k.ownOutcome(record); o.Connection != "" && k.holds(server, o) {
+		set.Connection, set.Failure, set.Unavailable, set.Note = o.Connection, o.Failure, o.String(), o.String()
+		if o.Connection == inventory.NeedsSignIn && o.Advice == "" { // stored with no kind
+			set.Failure.Kind = inventory.WantsSignIn
 		}
 	}
 	return set
 }
 
-// memoryPath differs for any two launches that could be different servers.
 func (k *Knowledge) memoryPath(server inventory.Server) string {
-	key := store.Hash(server.Name, server.Source, server.Launch.Fingerprint(), server.Launch.Target(k.machine), k.place(server))
-	return k.data.Path("tools", key+".json")
+	return k.data.Path("tools", k.launchKey(server)+".json")
+}
+
+// launchKey differs for any two launches that could be different servers.
+func (k *Knowledge) launchKey(server inventory.Server) string {
+	return store.Hash(server.Name, server.Source, server.Launch.Fingerprint(), server.Launch.Target(k.machine), k.place(server))
 }
 
 // place is the folder that a server's identity hangs on. Only the user's own

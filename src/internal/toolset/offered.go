@@ -38,6 +38,9 @@ func filtered(set inventory.Toolset, sieve inventory.Sieve) inventory.Toolset {
 
 // name gives each tool the model's name for it, and sets aside any that has none.
 func (k *Knowledge) name(sets []inventory.Toolset) {
+	for i := range sets {
+		k.setAsideRefused(&sets[i])
+	}
 	k.host.ToolNames.Assign(sets)
 	for i := range sets {
 		setAside(&sets[i], func(tool inventory.Tool) string {
@@ -47,6 +50,22 @@ func (k *Knowledge) name(sets []inventory.Toolset) {
 			return ""
 		})
 	}
+}
+
+// setAsideRefused takes out the tools whose definitions the host does not accept.
+func (k *Knowledge) setAsideRefused(set *inventory.Toolset) {
+	c := k.host.Client
+	voided := slices.ContainsFunc(set.Tools, func(tool inventory.Tool) bool { return tool.Oddities&c.Voids != 0 && tool.Oddities&c.Drops == 0 })
+	setAside(set, func(tool inventory.Tool) string {
+		switch odd := tool.Oddities & (c.Drops | c.Voids); {
+		case set.Seen():
+		case odd != 0:
+			return k.host.Title + " refuses it, as " + odd.String()
+		case voided:
+			return k.host.Title + " refuses the whole list, for another tool's schema"
+		}
+		return ""
+	})
 }
 
 func setAside(set *inventory.Toolset, reason func(inventory.Tool) string) {

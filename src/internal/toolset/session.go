@@ -57,10 +57,20 @@ func (k *Knowledge) readSession() {
 		set.Connection = inventory.Connected
 		k.session[alias] = set
 	}
+	k.sessionErrors, k.sessionFailedAt = map[string]string{}, t.FailedAt
+	for name, words := range t.Errors {
+		k.sessionErrors[inventory.ToolAlias(name)] = words
+	}
 	k.session.lack(t.Starting, "", "still starting in this session")
 	k.session.lack(t.Failed, inventory.Failed, "failed to connect in this session; /mcp says why")
 	k.session.lack(t.NeedSignIn, inventory.NeedsSignIn, "needs sign-in; use /mcp")
 	for _, server := range k.servers {
+		// Without tool search the transcript names no failure, but the log does.
+		if alias := k.key(server.Name); k.session[alias].Connection == "" {
+			if logged := k.log()(server); logged.Failed && logged.Session == k.host.SessionID(k.machine) {
+				k.session[alias] = inventory.Toolset{Connection: inventory.Failed, Unavailable: "failed to connect in this session"}
+			}
+		}
 		if began, ok := session.Launches[server.Name]; ok && began != launchDigest(server) {
 			k.session[inventory.ToolAlias(server.Name)] = inventory.Toolset{Unavailable: "not the server that this session began with; restart the session"}
 		}
