@@ -165,6 +165,8 @@ func (r *Resolver) obstacle(pick config.Pick) (reason string, unknown bool) {
 		return r.absence(pick.Alias), false
 	case !r.fit(pick.Alias):
 		return "the server " + alias + " " + r.fitness.OfToolset(set).Cause, false
+	case !set.Reachable() && set.Failure.Advice != "" && set.Failure.Kind != inventory.WantsSignIn:
+		return "the server " + alias + " failed to connect: " + set.Failure.Cause, false
 	case set.Connection == inventory.NeedsSignIn:
 		return "the server " + alias + " needs sign-in", false
 	case !set.Reachable():
