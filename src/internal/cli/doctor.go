@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"capscout/src/internal/doctor"
+	"capscout/src/internal/probe"
 	"capscout/src/internal/report"
 	"capscout/src/internal/text"
 )
@@ -13,15 +14,20 @@ type doctorCmd struct {
 	Servers []string `arg:"" help:"Check only the servers with these names." name:"server" optional:""`
 	anyHostFlag
 	onlineFlag
-	Project bool `effects:"none" help:"Check only the project's files, and skip the rules about this machine. For CI and pre-commit."`
+	Project bool `effects:"none" help:"Check only the project's files, and skip the rules about this machine. For CI and pre-commit." xor:"probe"`
+	Probe   bool `effects:"starts" help:"Start or call the servers as the host would, and say why any fails. Containers, OAuth bridges, downloads, and drifted or unapproved entries need the server's name." xor:"probe"`
+	patienceFlags
 }
 
 func (doctorCmd) Help() string {
-	return example("doctor", "doctor github", "doctor --host all", "doctor --project --host all", "doctor --host codex --json")
+	return example("doctor", "doctor github --probe", "doctor --host all", "doctor --project --host all", "doctor --host codex --json")
 }
 
 func (c doctorCmd) Run(a *app) error {
 	audits, run := c.audits(a)
+	if err := c.probeAll(a, audits); err != nil {
+		return err
+	}
 	service, done := c.lookup(a)
 	for i := range audits {
 		audits[i].Lookup, audits[i].Names = service, c.Servers
@@ -38,6 +44,21 @@ func (c doctorCmd) Run(a *app) error {
 	}
 	if result.Count(doctor.Error) > 0 {
 		return errNo
+	}
+	return nil
+}
+
+// probeAll takes one host at a time, since two copies of a server may want one port.
+func (c doctorCmd) probeAll(a *app, audits []doctor.Audit) error {
+	for i := 0; c.Probe && i < len(audits); i++ {
+		audit := &audits[i]
+		audit.Probing = true
+		if err := c.probe(a, audit.Tools(), probe.Request{Host: audit.Host, Servers: audit.Loadout.UsableServers(), Named: c.Servers, Unapproved: true}); err != nil {
+			return err
+		}
+		if err := audit.Tools().Remember(); err != nil {
+			a.warnf("what the probe found was not saved: %v", err)
+		}
 	}
 	return nil
 }

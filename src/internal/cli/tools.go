@@ -24,20 +24,25 @@ import (
 )
 
 type toolsCmd struct {
-	Servers  []string      `arg:"" help:"Show these servers' tools in full, and probe no others." name:"server" optional:""`
-	Probe    bool          `effects:"starts" help:"Start or call the active servers and ask them. Containers, OAuth bridges, downloads and drifted entries need the server's name."`
-	From     string        `effects:"none" help:"Read tool names as the model sees them, one a line, from this file, or from stdin with -." placeholder:"FILE"`
-	Timeout  time.Duration `effects:"none" help:"Give each probed server this long (default: 20s, or 5m where it may download)." placeholder:"TIME"`
-	Deadline time.Duration `effects:"none" help:"Give the whole probe this long (default: three times the timeout)." placeholder:"TIME"`
+	Servers []string `arg:"" help:"Show these servers' tools in full, and probe no others." name:"server" optional:""`
+	Probe   bool     `effects:"starts" help:"Start or call the active servers and ask them. Containers, OAuth bridges, downloads and drifted entries need the server's name."`
+	From    string   `effects:"none" help:"Read tool names as the model sees them, one a line, from this file, or from stdin with -." placeholder:"FILE"`
+	patienceFlags
 	hostFlag
 	configFlag
+}
+
+// patienceFlags is embedded in the commands that can probe.
+type patienceFlags struct {
+	Timeout  time.Duration `effects:"none" help:"Give each probed server this long (default: a little longer than its host does, or 5m where it may download)." placeholder:"TIME"`
+	Deadline time.Duration `effects:"none" help:"Give the whole probe this long (default: three times the timeout)." placeholder:"TIME"`
 }
 
 func (toolsCmd) Help() string {
 	return example("tools", "tools --probe", "tools --probe github --timeout 2m", "tools --from names.txt")
 }
 
-func (c toolsCmd) Validate() error {
+func (c patienceFlags) Validate() error {
 	if c.Timeout < 0 || c.Deadline < 0 {
 		return errors.New("--timeout and --deadline take a positive time, such as 30s")
 	}
@@ -57,7 +62,7 @@ func (c toolsCmd) Run(a *app) error {
 		return err
 	}
 	if c.Probe {
-		if err := c.probe(a); err != nil {
+		if err := c.probe(a, a.Tools(), probe.Request{Host: a.Host, Servers: loadout.UsableServers(), Named: c.Servers}); err != nil {
 			return err
 		}
 	}
@@ -107,10 +112,11 @@ func openNames(a *app, name string) (*os.File, error) {
 	return file, err
 }
 
-func (c toolsCmd) probe(a *app) error {
+// probe completes a request, runs it, and adds what it finds to what is known.
+func (c patienceFlags) probe(a *app, known *toolset.Knowledge, request probe.Request) error {
 	// Without the record, an entry that has drifted cannot be told from the rest.
 	consents, err := a.Consents()
-	if err != nil && len(c.Servers) == 0 {
+	if err != nil && len(request.Named) == 0 {
 		return fmt.Errorf("%w; until then, name each server to probe", err)
 	}
 	// The servers are in groups of their own, which the terminal's signals miss.
@@ -119,13 +125,12 @@ func (c toolsCmd) probe(a *app) error {
 	// Nor may a closed stderr end us before them. Ignoring the signal would be inherited.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	defer signal.Reset(syscall.SIGPIPE)
-	a.Tools().AddProbed(probe.Run(ctx, probe.Request{
-		Machine: a.Machine, Host: a.Host, Caller: a.Caller(), Servers: a.Loadout().UsableServers(), Consents: consents,
-		Named: c.Servers, Timeout: c.Timeout, Deadline: c.Deadline, Version: manifest.Version(),
-		Progress: func(done, total int, last inventory.Toolset) {
-			_ = a.show(a.stderr, func(page *report.Page) { page.ProbeProgress(done, total, last) }) // progress is not worth failing for
-		},
-	}))
+	request.Machine, request.Caller, request.Consents = a.Machine, a.Caller(), consents
+	request.Timeout, request.Deadline, request.Version = c.Timeout, c.Deadline, manifest.Version()
+	request.Progress = func(done, total int, last inventory.Toolset) {
+		_ = a.show(a.stderr, func(page *report.Page) { page.ProbeProgress(done, total, last) }) // progress is not worth failing for
+	}
+	known.AddProbed(probe.Run(ctx, request))
 	if ctx.Err() != nil {
 		return errors.New("interrupted; the servers that were started have been ended")
 	}
