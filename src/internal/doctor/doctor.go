@@ -13,6 +13,7 @@ import (
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/lookup"
 	"capscout/src/internal/machine"
+	"capscout/src/internal/toolset"
 )
 
 // Severity is how bad a finding is.
@@ -65,6 +66,8 @@ type Audit struct {
 	Advisories catalog.AdvisoryList
 	Consents   consent.Record
 	Lookup     lookup.Service
+	Tools      func() *toolset.Knowledge
+	Probing    bool // Tools holds what a probe has just found
 	// Reach completes an edit's command so that it finds an entry, if any can.
 	Reach func(diag.Command, inventory.Server) (diag.Command, bool)
 	// ProjectOnly keeps to the project's files, and skips the rules about this

@@ -51,6 +51,12 @@ var rules = []rule{
 	{"insecure-url", Warning, readEntries, Audit.insecureURL, nil},
 	{"missing-launcher", Error, onThisMachine, Audit.missingLauncher, nil},
 	{"missing-env", Warning, onThisMachine, Audit.missingEnv, nil},
+	{"failed", Error, onThisMachine, Audit.failed, nil},
+	{"not-probed", Info, anyEntry, Audit.notProbed, nil},
+	{"dropped-tools", Warning, onThisMachine, Audit.droppedTools, nil},
+	{"stdout-text", Warning, onThisMachine, Audit.stdoutText, nil},
+	{"tools-changed", Warning, onThisMachine, Audit.toolsChanged, nil},
+	{"hidden-text", Error, onThisMachine, Audit.hiddenText, nil},
 }
 
 // hit is what a rule found in one entry.
@@ -92,7 +98,7 @@ func (a Audit) check(server inventory.Server) (findings []Finding) {
 	if server.Pair != nil {
 		findings = append(findings, a.checkCopy(server)...)
 	}
-	return findings
+	return a.withoutRepeats(server, findings)
 }
 
 // checkCopy finds what is wrong with a private copy and not with its project's entry.

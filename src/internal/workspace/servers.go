@@ -36,7 +36,7 @@ func (w *Workspace) Audit(projectOnly bool) (doctor.Audit, diag.Problems) {
 	return doctor.Audit{
 		Machine: w.Machine, Host: w.Host, Caller: w.Caller(), Loadout: loadout,
 		Catalog: editor.Catalog, Advisories: catalog.Advisories(), Consents: editor.Consents, Reach: editor.Reach,
-		ProjectOnly: projectOnly,
+		ProjectOnly: projectOnly, Tools: w.Tools,
 	}, problems
 }
 
