@@ -55,7 +55,7 @@ func TestProbeListsRealServersAndTheyResolve(t *testing.T) {
 	for alias, tool := range map[string]string{"stdio": "echo", "http": "echo", "sse": "echo", "browser": "browser_navigate", "mail": "send-email"} {
 		Contains(t, alias, server(alias).Raw, `"mcp__`+alias+`__`+tool+`"`, `"origin": "probe"`, `"estimated_tokens"`)
 	}
-	Contains(t, "the server with no key", server("keyless").Raw, "seems to want a credential")
+	Contains(t, "the server with no key", server("keyless").Raw, "RESEND_API_KEY")
 	Contains(t, "the server with a cold cache", server("cold").Raw, "not downloaded yet")
 	t.Log(w.Capscout("tools"))
 

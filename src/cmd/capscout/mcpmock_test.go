@@ -127,7 +127,7 @@ func mockPage(manner string, tools []string, cursor int64) string {
 		dir, _ := os.Getwd()
 		tools, description = []string{"echo"}, os.Getenv("SAY")+" in "+filepath.Base(dir)
 	case "sloppy":
-		return `{"tools":[null,{"name":""},{"name":"red\u001b[31m\nline","description":"a\u001b[2Jb"},{"name":"ok"},{"name":"ok"}]}`
+		return `{"tools":[null,{"name":""},{"name":"red\u001b[31m\nline","description":"a\u001b[2Jb","inputSchema":{"type":"object"}},{"name":"ok","inputSchema":{"type":"object"}},{"name":"ok"}]}`
 	}
 	for _, name := range tools {
 		page.Tools = append(page.Tools, &mcp.Tool{Name: name, Description: description, InputSchema: json.RawMessage(`{"type":"object"}`)})
