@@ -1,5 +1,10 @@
 package store
 
+import (
+	"os"
+	"time"
+)
+
 // Session is what the SessionStart hook notes for later commands.
 type Session struct {
 	Format
@@ -15,6 +20,14 @@ func (f Folder) Session(id string) Session {
 		return Session{}
 	}
 	return session
+}
+
+// SessionBegan returns when a session was noted, or the zero time.
+func (f Folder) SessionBegan(id string) (at time.Time) {
+	if info, err := os.Stat(f.sessionPath(id)); err == nil {
+		at = info.ModTime()
+	}
+	return at
 }
 
 // NoteSession stores the note.
