@@ -31,6 +31,9 @@ func (c doctorCmd) Run(a *app) error {
 	service, done := c.lookup(a)
 	for i := range audits {
 		audits[i].Lookup, audits[i].Names = service, c.Servers
+		if !c.Project {
+			audits[i].Tools().AwaitLog()
+		}
 	}
 	result := run(audits)
 	done()

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"sync"
 	"time"
 
 	"capscout/src/internal/host"
@@ -49,12 +48,7 @@ func (k *Knowledge) key(server string) string {
 // Recall starts with what costs nothing to learn. It does not wait.
 func Recall(m machine.Machine, data store.Folder, h *host.Host, loadout inventory.Loadout) *Knowledge {
 	k := &Knowledge{machine: m, data: data, host: h, loadout: loadout, servers: loadout.UsableServers()}
-	k.log = sync.OnceValue(func() func(inventory.Server) host.Start {
-		if h.Client.Log == nil {
-			return func(inventory.Server) host.Start { return host.Start{} }
-		}
-		return h.Client.Log(m)
-	})
+	k.openLog()
 	k.readSession()
 	k.forgetFailures()
 	k.given = k.recallUnconfigured()

@@ -1,8 +1,10 @@
 package toolset
 
 import (
+	"sync"
 	"time"
 
+	"capscout/src/internal/host"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/source"
 	"capscout/src/internal/store"
@@ -37,6 +39,28 @@ func (k *Knowledge) AwaitSession() {
 		time.Sleep(sessionRetry)
 		k.readSession()
 	}
+}
+
+// logDelay covers the second or so for which the host holds back its log.
+const logDelay = 2 * time.Second
+
+// AwaitLog gives a session that has only just begun a moment to write its log.
+func (k *Knowledge) AwaitLog() {
+	if left := logDelay - time.Since(k.data.SessionBegan(k.host.SessionID(k.machine))); left > 0 && len(k.servers) > 0 {
+		time.Sleep(min(left, logDelay))
+		k.openLog()
+		k.readSession()
+	}
+}
+
+// openLog reads nothing until it is asked about a server.
+func (k *Knowledge) openLog() {
+	k.log = sync.OnceValue(func() func(inventory.Server) host.Start {
+		if k.host.Client.Log == nil {
+			return func(inventory.Server) host.Start { return host.Start{} }
+		}
+		return k.host.Client.Log(k.machine)
+	})
 }
 
 func (k *Knowledge) readSession() {
