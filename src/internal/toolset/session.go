@@ -1,8 +1,10 @@
 package toolset
 
 import (
+	"sync"
 	"time"
 
+	"capscout/src/internal/host"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/source"
 	"capscout/src/internal/store"
@@ -39,6 +41,28 @@ func (k *Knowledge) AwaitSession() {
 	}
 }
 
+// logDelay covers the second or so for which the host holds back its log.
+const logDelay = 2 * time.Second
+
+// AwaitLog gives a session that has only just begun a moment to write its log.
+func (k *Knowledge) AwaitLog() {
+	if left := logDelay - time.Since(k.data.SessionBegan(k.host.SessionID(k.machine))); left > 0 && len(k.servers) > 0 {
+		time.Sleep(min(left, logDelay))
+		k.openLog()
+		k.readSession()
+	}
+}
+
+// openLog reads nothing until it is asked about a server.
+func (k *Knowledge) openLog() {
+	k.log = sync.OnceValue(func() func(inventory.Server) host.Start {
+		if k.host.Client.Log == nil {
+			return func(inventory.Server) host.Start { return host.Start{} }
+		}
+		return k.host.Client.Log(k.machine)
+	})
+}
+
 func (k *Knowledge) readSession() {
 	if k.host.SessionID(k.machine) == "" {
 		return
@@ -57,10 +81,20 @@ func (k *Knowledge) readSession() {
 		set.Connection = inventory.Connected
 		k.session[alias] = set
 	}
+	k.sessionErrors, k.sessionFailedAt = map[string]string{}, t.FailedAt
+	for name, words := range t.Errors {
+		k.sessionErrors[inventory.ToolAlias(name)] = words
+	}
 	k.session.lack(t.Starting, "", "still starting in this session")
 	k.session.lack(t.Failed, inventory.Failed, "failed to connect in this session; /mcp says why")
 	k.session.lack(t.NeedSignIn, inventory.NeedsSignIn, "needs sign-in; use /mcp")
 	for _, server := range k.servers {
+		// Without tool search the transcript names no failure, but the log does.
+		if alias := k.key(server.Name); k.session[alias].Connection == "" {
+			if logged := k.log()(server); logged.Failed && logged.Session == k.host.SessionID(k.machine) {
+				k.session[alias] = inventory.Toolset{Connection: inventory.Failed, Unavailable: "failed to connect in this session"}
+			}
+		}
 		if began, ok := session.Launches[server.Name]; ok && began != launchDigest(server) {
 			k.session[inventory.ToolAlias(server.Name)] = inventory.Toolset{Unavailable: "not the server that this session began with; restart the session"}
 		}

@@ -21,7 +21,12 @@ func (w *Workspace) Editor() (edit.Editor, diag.Problems) {
 	consents, err := w.Consents()
 	problems.Note(w.Data.Path("consents"), err)
 	return edit.Editor{Machine: w.Machine, Data: w.Data, Host: w.Host, Caller: w.Caller(), Catalog: servers, Consents: consents, Lookup: w.Lookup(false),
-		ProbedFlaws: func(inventory.Server) []diag.Flaw[launch.Spec] { return nil },
+		ProbedFlaws: func(server inventory.Server) []diag.Flaw[launch.Spec] {
+			if flaw, found := w.Tools().Repair(server); found {
+				return []diag.Flaw[launch.Spec]{flaw}
+			}
+			return nil
+		},
 	}, problems
 }
 
@@ -40,7 +45,7 @@ func (w *Workspace) Audit(projectOnly bool) (doctor.Audit, diag.Problems) {
 	return doctor.Audit{
 		Machine: w.Machine, Host: w.Host, Caller: w.Caller(), Loadout: loadout,
 		Catalog: editor.Catalog, Advisories: catalog.Advisories(), Consents: editor.Consents, Reach: editor.Reach,
-		ProjectOnly: projectOnly,
+		ProjectOnly: projectOnly, Tools: w.Tools,
 	}, problems
 }
 
