@@ -47,7 +47,7 @@ func newLookupWorld(t testing.TB, facts string) *lookupWorld {
 		m.Environ = append(m.Environ, name+"="+value)
 	}
 	servers, _ := catalog.LoadServers("")
-	w.offline = lookup.Service{Machine: m, Data: store.Folder(filepath.Join(work, "data")), Catalog: servers}
+	w.offline = lookup.Service{Machine: m, Data: store.Folder(filepath.Join(work, "data")), Catalog: func() catalog.Servers { return servers }}
 	w.online = w.offline
 	w.online.Online = true
 	return w

@@ -17,6 +17,8 @@ import (
 // UserServersFile is the file in the data folder that adds to the catalog.
 const UserServersFile = "servers.toml"
 
+const serverHeader = "[[servers]]"
+
 // Limits on the user's file.
 const (
 	maxServersFileSize = 1 << 20
@@ -33,25 +35,36 @@ type Servers []Server
 // in their place. userFile may be empty or absent, and is never a project's.
 func LoadServers(userFile string) (Servers, diag.Problems) {
 	builtIn, problems := builtInServers()
-	servers, problems := slices.Clone(builtIn), slices.Clone(problems)
+	problems = slices.Clone(problems)
+	servers := withUserServers(slices.Clone(builtIn), userFile, &problems)
+	return servers, problems
+}
+
+func withUserServers(servers Servers, userFile string, problems *diag.Problems) Servers {
 	if raw, err := source.BytesUpTo(userFile, maxServersFileSize); problems.Note(userFile, err) {
-		for _, server := range parseServers(userFile, source.Decode(raw), true, &problems) {
+		for _, server := range parseServers(userFile, splitTables(source.Decode(raw), serverHeader), true, problems) {
 			servers = append(slices.DeleteFunc(servers, func(s Server) bool { return s.ID == server.ID }), server)
 		}
 	}
 	slices.SortFunc(servers, func(a, b Server) int { return strings.Compare(a.ID, b.ID) })
-	return servers, problems
+	return servers
 }
 
-var builtInServers = sync.OnceValues(func() (servers Servers, problems diag.Problems) {
+var builtInServers = sync.OnceValues(func() (Servers, diag.Problems) {
+	return parseBuiltIn(func(string) bool { return true })
+})
+
+// parseBuiltIn parses the embedded definitions whose text is wanted.
+func parseBuiltIn(wanted func(definition string) bool) (servers Servers, problems diag.Problems) {
 	paths, _ := fs.Glob(serverFiles, "data/servers/*.toml") // the pattern is valid
 	for _, path := range paths {
 		if content, err := serverFiles.ReadFile(path); problems.Note(path, err) {
-			servers = append(servers, parseServers(path, string(content), false, &problems)...)
+			tables := slices.DeleteFunc(splitTables(string(content), serverHeader), func(t table) bool { return !wanted(t.text) })
+			servers = append(servers, parseServers(path, tables, false, &problems)...)
 		}
 	}
 	return servers, problems
-})
+}
 
 // Find returns the server with this id.
 func (ss Servers) Find(id string) (Server, bool) {
@@ -93,8 +106,7 @@ func (ss Servers) first(matches func(Server) bool) (Server, bool) {
 
 // parseServers decodes each [[servers]] table on its own, so that a fault of
 // any kind, syntax included, costs only that definition.
-func parseServers(path, content string, userDefined bool, problems *diag.Problems) Servers {
-	tables := splitTables(content, "[[servers]]")
+func parseServers(path string, tables []table, userDefined bool, problems *diag.Problems) Servers {
 	if len(tables) > maxServersPerFile+1 {
 		problems.Note(path, diag.Problemf(path, "has more than %d servers, so it was not read", maxServersPerFile).Advise("remove some"))
 		return nil

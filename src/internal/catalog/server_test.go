@@ -162,7 +162,7 @@ func FuzzServerDefinitions(f *testing.F) {
 	f.Add("[[servers]]\nid = 'b'\nentry = {type = 'http', url = 'https://a/${B:-c}'}\ncompanion.path = 'a'\ncompanion.content = '''\n[[servers]]\n'''\n")
 	f.Fuzz(func(t *testing.T, content string) {
 		var problems diag.Problems
-		for _, s := range parseServers("servers.toml", content, true, &problems) {
+		for _, s := range parseServers("servers.toml", splitTables(content, serverHeader), true, &problems) {
 			if s.RiskNote() == "" || len(s.Entry.Spec().InlineSecrets()) > 0 {
 				t.Errorf("%s was accepted", s.ID)
 			}

@@ -5,11 +5,13 @@ package doctor
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"capscout/src/internal/catalog"
 	"capscout/src/internal/consent"
 	"capscout/src/internal/diag"
 	"capscout/src/internal/host"
+	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/lookup"
@@ -63,7 +65,8 @@ type Audit struct {
 	Host       *host.Host
 	Caller     diag.Caller
 	Loadout    inventory.Loadout
-	Catalog    catalog.Servers
+	Catalog    func() catalog.Servers
+	Pins       catalog.Pins // of the Loadout's packages
 	Advisories catalog.AdvisoryList
 	Consents   consent.Record
 	Lookup     lookup.Service
@@ -80,9 +83,9 @@ type Audit struct {
 	versions  versions // in every host, under RunAll
 	online    onlineFacts
 	review    review
-	answered  map[string]bool             // under RunAll, the names that some host has or has explained
-	originals map[string]inventory.Server // the first server that does each job
-	accused   []catalog.Accused           // the packages with advisories in the entry being checked
+	answered  map[string]bool                 // under RunAll, the names that some host has or has explained
+	originals map[placedName]inventory.Server // for each server that repeats one
+	accused   []catalog.Accused               // the packages with advisories in the entry being checked
 
 	startupFlaws []diag.Flaw[launch.Spec] // of that entry
 }
@@ -92,15 +95,24 @@ func (a Audit) Run() Report {
 	inScope := a.inScope()
 	servers := a.named(inScope)
 	a.Reach = a.reachInHost()
+	var reading sync.WaitGroup
+	var secrets []Finding
+	ofFiles := a
+	reading.Go(func() { secrets = ofFiles.secretsInFiles(inScope) })
 	a.originals = a.findOriginals(inScope)
 	if a.online == nil {
 		a.online = lookUp(a.Lookup, servers)
 	}
 	a.review = a.reviewFiles()
-	findings := a.aboutNamed(slices.Concat(a.unreadableConfig(), a.review.findings, a.secretsInFiles(inScope), a.secretsInSettings(), a.inAgents(), a.dropped()), servers)
+	reading.Wait()
+	findings := a.aboutNamed(slices.Concat(a.unreadableConfig(), a.review.findings, secrets, a.secretsInSettings(), a.inAgents(), a.dropped()), servers)
 	findings = append(findings, a.elsewhere()...)
-	for _, server := range servers {
-		findings = append(findings, a.reading(server.Source).check(server)...)
+	if a.ProjectOnly { // side by side, as none of its rules notes anything in Tools
+		findings = append(findings, scan.Collect(servers, func(s inventory.Server) []Finding { return a.reading(s.Source).check(s) })...)
+	} else {
+		for _, server := range servers {
+			findings = append(findings, a.reading(server.Source).check(server)...)
+		}
 	}
 	for i := range findings {
 		findings[i].Host = a.Host.ID

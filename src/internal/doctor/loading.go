@@ -7,6 +7,7 @@ import (
 
 	"capscout/src/internal/diag"
 	"capscout/src/internal/host"
+	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
 	"capscout/src/internal/machine"
@@ -73,15 +74,31 @@ func (a Audit) isBorrowed(server inventory.Server) bool {
 	return slices.ContainsFunc(locations, func(at host.Location) bool { return at.File == server.Source && at.Owner != "" })
 }
 
-func (a Audit) findOriginals(servers []inventory.Server) map[string]inventory.Server {
-	originals := map[string]inventory.Server{}
-	for _, server := range slices.Backward(servers) {
-		job := server.Launch.Job(a.environment())
-		if weaker, taken := originals[job]; a.mayRun(server) && (!taken || !a.isBorrowed(weaker) || a.isBorrowed(server)) {
-			originals[job] = server
+func (a Audit) findOriginals(servers []inventory.Server) map[placedName]inventory.Server {
+	jobs := scan.Collect(servers, func(s inventory.Server) []string { return []string{s.Launch.Job(a.environment())} })
+	first := map[string]int{}
+	for i, server := range slices.Backward(servers) {
+		if weaker, taken := first[jobs[i]]; a.mayRun(server) && (!taken || !a.isBorrowed(servers[weaker]) || a.isBorrowed(server)) {
+			first[jobs[i]] = i
+		}
+	}
+	originals := map[placedName]inventory.Server{}
+	for i, server := range servers {
+		if original := servers[first[jobs[i]]]; a.mayRun(server) && original.Name != server.Name {
+			originals[placed(server)] = original
 		}
 	}
 	return originals
+}
+
+// placedName tells a host's entries apart.
+type placedName struct {
+	name, source string
+	scope        inventory.Scope
+}
+
+func placed(server inventory.Server) placedName {
+	return placedName{server.Name, server.Source, server.Scope}
 }
 
 // mayRun reports a server that runs here or, in a project audit, on some machine.
@@ -90,8 +107,8 @@ func (a Audit) mayRun(server inventory.Server) bool {
 }
 
 func (a Audit) duplicate(server inventory.Server) []hit {
-	original := a.originals[server.Launch.Job(a.environment())]
-	if !a.mayRun(server) || original.Name == server.Name {
+	original, isRepeat := a.originals[placed(server)]
+	if !isRepeat {
 		return nil
 	}
 	return []hit{found("It is the same server as %s in %s, so the model gets every tool twice", text.Name(original.Name), a.Machine.Display(original.Source))}

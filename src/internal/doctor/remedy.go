@@ -74,6 +74,12 @@ func (a Audit) raise(server inventory.Server, pkg pkgref.Package, floor string) 
 	return a.edit("upgrade", server, "--to", cmp.Or(floor, "VERSION"))
 }
 
+// fixPins reports whether fix knows a version for a package without going online.
+func (a Audit) fixPins(server inventory.Server, pkg pkgref.Package) bool {
+	isKnown := a.catalogPin(server) != "" || a.Advisories.SafeRelease(pkg) != ""
+	return isKnown && (pkg.Copy == nil || pkg.Copy.Asked != "") && a.against(pkg).Successor() == "" && a.upgradable(server, pkg) && server.Launch.CanRepin()
+}
+
 // installation updates the project's own copy of a package, which is what runs.
 func (a Audit) installation(pkg pkgref.Package, version string) diag.Remedy {
 	if pkg.Copy.Global {
@@ -109,7 +115,7 @@ func (a Audit) replacement(server inventory.Server, pkg pkgref.Package) diag.Rem
 
 // keepsValues reports whether upgrade can carry all of an entry over to a successor.
 func (a Audit) keepsValues(server inventory.Server, successor string) bool {
-	known, _ := a.Catalog.Find(successor)
+	known, _ := a.Catalog().Find(successor)
 	_, lost := server.Launch.CarriedInto(known.Entry.Definition())
 	return len(lost) == 0
 }
@@ -124,10 +130,7 @@ func isMain(server inventory.Server, pkg pkgref.Package) bool {
 }
 
 func (a Audit) catalogPin(server inventory.Server) string {
-	pkg, _ := server.Launch.Package()
-	known, _ := a.Catalog.Pinning(server.Name, server.Launch)
-	pin, _ := known.Pin(pkg)
-	return pin.Version
+	return a.Pins.Version(server.Name, server.Launch)
 }
 
 // placeholder is how the host's entries refer to a variable.

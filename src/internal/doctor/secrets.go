@@ -27,7 +27,12 @@ func (a Audit) inlineSecret(server inventory.Server) (hits []hit) {
 		h := a.secretAt(site, inProject)
 		if isOwn := server.Scope == inventory.User || server.Scope == inventory.Local; isOwn && !a.Machine.GitSees(store.Destination(server.Source)) {
 			h.cause += ", and other users of this machine can read the file"
-			h.remedy = diag.Remedy{Command: diag.Line("chmod", "600").On(server.Source)}
+			h.remedy, h.fixable = diag.Remedy{Command: diag.Line("chmod", "600").On(server.Source)}, true
+		} else if server.Scope == inventory.Project && server.State.Usable() && a.Host.Writer != nil {
+			// Only a host with a local scope has a private copy to move it to.
+			private, _ := a.Host.Writer.Locate(a.Machine, inventory.Local)
+			_, _, err := server.Launch.WithoutCredentials(server.Name)
+			h.fixable = len(private) > 0 && err == nil
 		}
 		hits = append(hits, h)
 	}
@@ -49,18 +54,9 @@ func (a Audit) secretAt(site launch.SecretSite, inProject bool) hit {
 // secretsInFiles finds the credentials that no entry shows as it was read: in a
 // part that the host rejects or passes over, or under a key that comes again.
 func (a Audit) secretsInFiles(servers []inventory.Server) (findings []Finding) {
-	files, ofProject, named := slices.Clone(a.Loadout.Watch), map[string]bool{}, map[string][]inventory.Server{}
+	files, ofProject, named := slices.Clone(a.Loadout.Watch), map[string]bool{}, byEntryName(servers)
 	for _, server := range a.Loadout.Servers {
 		files, ofProject[server.Source] = append(files, server.Source), a.inProject(server)
-	}
-	for _, server := range servers {
-		name := server.Name
-		if server.Plugin != "" { // a host may put the plugin's name before the entry's
-			name = name[strings.LastIndexByte(name, ':')+1:]
-		}
-		if named[name] = append(named[name], server.Written()); server.Pair != nil {
-			named[name] = append(named[name], server.Pair.Copy)
-		}
 	}
 	slices.Sort(files)
 	local := a.localEntries()
@@ -90,6 +86,21 @@ func (a Audit) secretsInFiles(servers []inventory.Server) (findings []Finding) {
 		}
 	}
 	return findings
+}
+
+// byEntryName groups servers, and their private copies, by the name that they have in a file.
+func byEntryName(servers []inventory.Server) map[string][]inventory.Server {
+	named := map[string][]inventory.Server{}
+	for _, server := range servers {
+		name := server.Name
+		if server.Plugin != "" { // a host may put the plugin's name before the entry's
+			name = name[strings.LastIndexByte(name, ':')+1:]
+		}
+		if named[name] = append(named[name], server.Written()); server.Pair != nil {
+			named[name] = append(named[name], server.Pair.Copy)
+		}
+	}
+	return named
 }
 
 // isClonedPlugin reports a plugin that lies in the repository, and not in a host's cache.

@@ -47,7 +47,7 @@ func (a Audit) vulnerable(server inventory.Server) (hits []hit) {
 			h = found("%s, and no fixed release is known%s", accusation, a.whichCopy(pkg))
 			h.remedy = a.replacement(server, pkg)
 		} else {
-			h.remedy = a.raise(server, pkg, pkg.Spell(fixed))
+			h.remedy, h.fixable = a.raise(server, pkg, pkg.Spell(fixed)), a.fixPins(server, pkg)
 		}
 		if merged.Reported() {
 			h.severity = Warning
@@ -100,7 +100,7 @@ func (a Audit) unpinned(server inventory.Server) (hits []hit) {
 		if advisories := a.against(pkg); len(advisories.Malicious) > 0 || advisories.Successor() != "" {
 			h.remedy = a.replacement(server, pkg) // pinning would only keep the bad package
 		} else {
-			h.remedy = a.raise(server, pkg, pkg.Spell(a.safeRelease(pkg)))
+			h.remedy, h.fixable = a.raise(server, pkg, pkg.Spell(a.safeRelease(pkg))), a.fixPins(server, pkg)
 		}
 		hits = append(hits, h)
 	}

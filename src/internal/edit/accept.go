@@ -20,7 +20,8 @@ func (e Editor) planAccept(plan *Plan, file configFile, server inventory.Server)
 	}
 	e.show(plan, file, server, server.Launch)
 	drift, drifted, err := e.noteDrift(plan, file, server)
-	if _, approved := e.Consents.Latest(server); err != nil || approved && !drifted {
+	e.noteChangedTools(plan, e.asLoaded(file, server.Name))
+	if _, approved := e.Consents.Latest(server); err != nil || approved && !drifted && plan.toolsOf == nil {
 		plan.Unneeded = fmt.Sprintf("%s is as you consented to it.", text.Name(server.Name))
 		return err
 	}
@@ -39,6 +40,14 @@ func (e Editor) planAccept(plan *Plan, file configFile, server inventory.Server)
 		e.offerSecretSet(plan, file, server.Name, private)
 	}
 	return err
+}
+
+// noteChangedTools has a yes accept a server's tools too, if a probe saw them change.
+func (e Editor) noteChangedTools(plan *Plan, server inventory.Server) {
+	if changes := e.Tools().Changes(server); changes != "" {
+		plan.toolsOf, plan.toolsDigest = &server, e.Tools().LatestDigest(server)
+		plan.alarmf("A yes accepts its tools as last probed. It has %s.", changes)
+	}
 }
 
 // noteDrift says how an entry has changed since the user consented to it, or has

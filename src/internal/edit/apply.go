@@ -124,6 +124,9 @@ func (e Editor) remember(plan Plan) error {
 			return err
 		}
 	}
+	if plan.toolsOf != nil {
+		return e.Tools().Accept(*plan.toolsOf)
+	}
 	return nil
 }
 

@@ -17,6 +17,7 @@ import (
 	"capscout/src/internal/lookup"
 	"capscout/src/internal/machine"
 	"capscout/src/internal/store"
+	"capscout/src/internal/toolset"
 )
 
 // Plan is a change worked out against the files as they are. All that it
@@ -55,9 +56,11 @@ type Plan struct {
 	// GiveValues is the call that gives the server the Variables that it lacks, if there is one.
 	GiveValues diag.Command `json:"-"`
 
-	steps     []step
-	companion companionStep
-	undone    string // the history file that it takes back
+	steps       []step
+	companion   companionStep
+	toolsOf     *inventory.Server // the server whose changed tools a yes accepts
+	toolsDigest string            // of those tools
+	undone      string            // the history file that it takes back
 }
 
 // FileChange is what happens to the entry in one file.
@@ -97,6 +100,7 @@ type Editor struct {
 	Catalog  catalog.Servers
 	Consents consent.Record
 	Lookup   lookup.Service
+	Tools    func() *toolset.Knowledge
 	// ProbedFlaws returns what the last probe of a server found.
 	ProbedFlaws func(inventory.Server) []diag.Flaw[launch.Spec]
 }
@@ -201,6 +205,9 @@ func (p *Plan) digest() string {
 		if approval := s.newApproval(); approval.Companion != "" {
 			parts = append(parts, store.Destination(consent.CompanionPath(s.file.File, approval.Companion)), approval.ContentHash)
 		}
+	}
+	if p.toolsOf != nil {
+		parts = append(parts, p.toolsDigest)
 	}
 	if p.undone != "" {
 		parts = append(parts, filepath.Base(p.undone))

@@ -28,7 +28,7 @@ var ErrMalware = errors.New("malware")
 type Service struct {
 	Machine machine.Machine
 	Data    store.Folder
-	Catalog catalog.Servers // for its well-known names
+	Catalog func() catalog.Servers // for its well-known names
 	Project ProjectSettings
 	// Online lets it ask. Otherwise it only reads what is kept, and starts no process.
 	Online bool

@@ -34,7 +34,7 @@ const shortestTypo = 6
 
 // resembled returns the well-known package that pkg could be mistaken for, if any.
 func (s Service) resembled(pkg pkgref.Package) string {
-	known := s.Catalog.Packages()
+	known := s.Catalog().Packages()
 	for _, id := range knowledge().WellKnown {
 		ecosystem, name, _ := strings.Cut(id, ":")
 		known = append(known, pkgref.Package{Ecosystem: pkgref.Ecosystem(ecosystem), Name: name})

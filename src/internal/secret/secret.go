@@ -102,6 +102,9 @@ func Slots(name, value string) []string {
 	if NamesSecret(name) && !choosesSignIn(name, value) || strings.HasPrefix(value, "Bearer ") {
 		slots = append(slots, value)
 	}
+	if !strings.ContainsAny(value, "=:") { // as in most words; both patterns need one
+		return slots
+	}
 	for _, match := range patterns().userinfo.FindAllStringSubmatch(value, -1) {
 		slots = append(slots, match[1]+match[2])
 	}
@@ -159,7 +162,7 @@ func IsCredential(name, value string) bool {
 	for _, a := range addresses(value) {
 		slots = append(append(slots, a.password), a.tokens()...)
 	}
-	return !p.reference.MatchString(value) && slices.ContainsFunc(slots, func(slot string) bool {
+	return len(slots) > 0 && !p.reference.MatchString(value) && slices.ContainsFunc(slots, func(slot string) bool {
 		slot = strings.TrimSpace(p.scheme.ReplaceAllString(slot, ""))
 		return slot != "" && slot != name && !strings.Contains(slot, Mark) && !isUnreal(slot) && !p.harmless.MatchString(slot) && !p.reference.MatchString(slot)
 	})

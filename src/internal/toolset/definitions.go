@@ -1,6 +1,7 @@
 package toolset
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -61,6 +62,11 @@ func (k *Knowledge) Changes(server inventory.Server) string {
 		clauses = append(clauses, what+" "+text.SomeAs(text.Mention, slices.Sorted(slices.Values(changed[what])), 5))
 	}
 	return strings.Join(clauses, "; ")
+}
+
+// LatestDigest stands for a server's tools as last probed.
+func (k *Knowledge) LatestDigest(server inventory.Server) string {
+	return store.Hash(fmt.Sprint(k.definitions(server).Latest)) // a map is printed in order
 }
 
 // Accept makes a server's tools, as last probed, the accepted ones.

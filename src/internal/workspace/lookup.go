@@ -16,5 +16,5 @@ func (w *Workspace) Lookup(online bool) lookup.Service {
 			_ = os.Unsetenv(name) // it fails only for a name that cannot be set
 		}
 	}
-	return lookup.Service{Machine: w.Machine, Data: w.Data, Catalog: w.servers(), Project: project, Online: online}
+	return lookup.Service{Machine: w.Machine, Data: w.Data, Catalog: w.servers, Project: project, Online: online}
 }

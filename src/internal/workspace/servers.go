@@ -18,21 +18,27 @@ import (
 // Editor plans and applies changes to entries.
 func (w *Workspace) Editor() (edit.Editor, diag.Problems) {
 	servers, problems := w.Catalog()
+	editor := w.editorWithoutCatalog(&problems)
+	editor.Catalog = servers
+	return editor, problems
+}
+
+func (w *Workspace) editorWithoutCatalog(problems *diag.Problems) edit.Editor {
 	consents, err := w.Consents()
 	problems.Note(w.Data.Path("consents"), err)
-	return edit.Editor{Machine: w.Machine, Data: w.Data, Host: w.Host, Caller: w.Caller(), Catalog: servers, Consents: consents, Lookup: w.Lookup(false),
+	return edit.Editor{Machine: w.Machine, Data: w.Data, Host: w.Host, Caller: w.Caller(), Consents: consents, Lookup: w.Lookup(false), Tools: w.Tools,
 		ProbedFlaws: func(server inventory.Server) []diag.Flaw[launch.Spec] {
 			if flaw, found := w.Tools().Repair(server); found {
 				return []diag.Flaw[launch.Spec]{flaw}
 			}
 			return nil
 		},
-	}, problems
+	}
 }
 
 // Audit gathers what the doctor's rules work from.
 func (w *Workspace) Audit(projectOnly bool) (doctor.Audit, diag.Problems) {
-	editor, problems := w.Editor()
+	go catalog.Advisories() // parsed while the host's files are read
 	loadout := w.Loadout()
 	if projectOnly { // a private copy is this machine's own
 		loadout.Servers = slices.Clone(loadout.Servers)
@@ -42,9 +48,15 @@ func (w *Workspace) Audit(projectOnly bool) (doctor.Audit, diag.Problems) {
 			}
 		}
 	}
+	var entries []launch.Spec
+	for _, server := range loadout.Servers {
+		entries = append(entries, server.Written().Launch)
+	}
+	pins, problems := catalog.LoadPins(w.Data.Path(catalog.UserServersFile), entries)
+	editor := w.editorWithoutCatalog(&problems)
 	return doctor.Audit{
 		Machine: w.Machine, Host: w.Host, Caller: w.Caller(), Loadout: loadout,
-		Catalog: editor.Catalog, Advisories: catalog.Advisories(), Consents: editor.Consents, Reach: editor.Reach,
+		Catalog: w.servers, Pins: pins, Advisories: catalog.Advisories(), Consents: editor.Consents, Reach: editor.Reach,
 		ProjectOnly: projectOnly, Tools: w.Tools,
 	}, problems
 }
