@@ -44,11 +44,13 @@ func Check(m machine.Machine, h *host.Host, server inventory.Server, anyMachine 
 		c.placeholders()
 		if c.d.Transport == launch.Stdio {
 			c.tildes()
+			c.padding()
 			c.httpFlags()
 			c.container()
 			c.files()
 		} else {
 			c.request()
+			c.padding()
 		}
 	}
 	c.variables()
