@@ -81,7 +81,7 @@ func (v visit) run(ctx context.Context) inventory.Toolset {
 	}
 	set, failed := v.connect(ctx)
 	if failed != nil && failed.Waited > 0 && !failed.silent && v.mayDownload && (v.download != never || startsContainer(v.entry)) {
-		set, failed = v.connect(ctx) // the first time may have gone on a download
+		failed.Advice += "; if the time went on a first download, the next start may be quick enough, so probe it again"
 	}
 	if failed == nil {
 		return set
