@@ -36,6 +36,18 @@ func (r *reader) pluginsFolder() string {
 	return cmp.Or(r.Abs(r.Setting("CLAUDE_CODE_PLUGIN_CACHE_DIR")), scan.Under(r.config, "plugins"))
 }
 
+// relocated finds a path that was recorded under another home, as in a container,
+// in the same part of this plugins folder. The host does so only if it is gone.
+func (r *reader) relocated(recorded, part string) string {
+	slashed, mark := strings.ReplaceAll(recorded, `\`, "/"), "/plugins/"+part+"/"
+	if at := strings.LastIndex(slashed, mark); at >= 0 && !scan.Exists(recorded) {
+		if here := scan.Under(r.pluginsFolder(), part, slashed[at+len(mark):]); scan.Exists(here) {
+			return here
+		}
+	}
+	return recorded
+}
+
 // marketplaces reads each list only when asked, since one can be large.
 type marketplaces map[string]func() marketplace
 
@@ -43,7 +55,11 @@ func (r *reader) marketplaces() marketplaces {
 	known := marketplaces{}
 	for _, record := range r.Object(scan.Under(r.pluginsFolder(), "known_marketplaces.json"), source.Strict).Members() {
 		known[record.Name] = sync.OnceValue(func() marketplace {
-			return r.readMarketplace(record.Get("installLocation").Text(), record.Get("source", "source").Text())
+			location, kind := record.Get("installLocation").Text(), record.Get("source", "source").Text()
+			if kind != "directory" && kind != "file" {
+				location = r.relocated(location, "marketplaces")
+			}
+			return r.readMarketplace(location, kind)
 		})
 	}
 	for name, declared := range r.merged("extraKnownMarketplaces") {

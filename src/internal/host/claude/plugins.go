@@ -116,7 +116,7 @@ func (r *reader) applicableInstall(id string, records source.Node) (plugin, bool
 		}
 		if scope == inventory.User || scope == inventory.Managed || r.SamePath(project, r.Dir) ||
 			filepath.IsAbs(project) && r.SamePath(machine.FindProject(project).MainRoot, r.Project.MainRoot) {
-			return newPlugin(r.Item(id, scope, record.Path()), fields["version"].Text(), fields["installPath"].Text()), true
+			return newPlugin(r.Item(id, scope, record.Path()), fields["version"].Text(), r.relocated(fields["installPath"].Text(), "cache")), true
 		}
 	}
 	return plugin{}, false
