@@ -90,6 +90,8 @@ func (s Scene) Explain(words, fallback string) inventory.Failure {
 			return s.aboutVariable(values["variable"], given)
 		case "credential":
 			return s.aboutCredential(values["status"], given)
+		case "registry":
+			return s.withRegistry(inventory.Failure{Cause: fill(p.Cause, values), Advice: p.Advice}, given.Entry)
 		case "slow":
 			return s.Slow(0)
 		}
