@@ -131,7 +131,22 @@ func (a Audit) droppedTools(server inventory.Server) (hits []hit) {
 		h.severity = Info
 		hits = append(hits, h.advise("If requests fail, give the server a shorter name."))
 	}
-	return hits
+	return append(hits, a.tooManyTools(server)...)
+}
+
+// tooManyTools counts what the probed servers offer after the host's filters, and
+// reports it once, on the server that offers most.
+func (a Audit) tooManyTools(server inventory.Server) []hit {
+	c := a.Host.Client
+	if c.MostTools == 0 || len(a.Tools().Probed(server).Tools) == 0 {
+		return nil
+	}
+	total, largest := a.Tools().CountProbed()
+	if total <= c.MostTools || largest.Alias != server.Name {
+		return nil
+	}
+	return []hit{found("The probed servers offer %d tools, %d of them from this one. The model API of %s takes at most %d, its own tools included, so requests can fail", total, len(largest.Tools), a.Host.Title, c.MostTools).
+		advise(c.FewerTools + ", or switch some servers off.")}
 }
 
 func (a Audit) stdoutText(server inventory.Server) []hit {

@@ -44,6 +44,10 @@ type Client struct {
 	Drops, Voids inventory.Oddity
 	// SendsLongNames is set if it passes on names of over 64 characters.
 	SendsLongNames bool
+	// MostTools is how many its model's API takes in a request, or 0 if no limit
+	// is known. FewerTools says how to offer only some of a server's.
+	MostTools  int
+	FewerTools string
 
 	// Log returns a function that finds a server's newest start. It may be nil.
 	Log func(machine.Machine) func(inventory.Server) Start

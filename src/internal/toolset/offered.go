@@ -36,6 +36,25 @@ func filtered(set inventory.Toolset, sieve inventory.Sieve) inventory.Toolset {
 	return set
 }
 
+// CountProbed returns how many tools the host offers from the servers that this
+// call's probe reached, and the set with most of them.
+func (k *Knowledge) CountProbed() (total int, largest inventory.Toolset) {
+	var sets []inventory.Toolset
+	for _, server := range k.servers {
+		if set := k.probed[server.Name]; len(set.Tools) > 0 {
+			set.Tools = slices.Clone(set.Tools)
+			sets = append(sets, filtered(set, k.sieve(server)))
+		}
+	}
+	k.name(sets)
+	for _, set := range sets {
+		if total += len(set.Tools); len(set.Tools) > len(largest.Tools) {
+			largest = set
+		}
+	}
+	return total, largest
+}
+
 // name gives each tool the model's name for it, and sets aside any that has none.
 func (k *Knowledge) name(sets []inventory.Toolset) {
 	for i := range sets {

@@ -17,6 +17,8 @@ var client = host.Client{
 	WholeLines:   true, ChecksVersion: true,
 	Drops: inventory.Undeclared | inventory.LaterPage,
 	Voids: inventory.NoSchema | inventory.NotObject | inventory.Malformed | inventory.Loose | inventory.OddOutput,
+
+	MostTools: 512, FewerTools: "List the ones you need under includeTools in the entry",
 }
 
 func statesNoTransport(server inventory.Server) bool {

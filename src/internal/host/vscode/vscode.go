@@ -28,6 +28,7 @@ var Host = host.Host{
 	ID: id, Title: title, Program: "code", App: true,
 	Dialect:   launch.Prompting,
 	Spawn:     host.Spawn{Tilde: "command argument cwd"},
+	Client:    host.Client{MostTools: 128, FewerTools: "Untick the ones you do not need under Configure Tools in the chat view"},
 	DialectIn: dialectIn,
 	Variables: editor.Variables,
 	ToolNames: host.ToolNames{Mark: "mcp_", Prefix: toolPrefix, Name: toolName, Settle: func([]inventory.Toolset) {}},
