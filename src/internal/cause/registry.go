@@ -25,7 +25,7 @@ func (s Scene) withRegistry(failure inventory.Failure, entry launch.Definition) 
 	case slices.Contains(downloads, "npm"), slices.Contains(downloads, "pnpm"):
 		key := "registry"
 		if scope, _, scoped := strings.Cut(s.Server.Package, "/"); scoped { // a scope's registry outranks the general one
-			if setter, address = s.npmSetting(entry, scope+":registry"); setter != "" {
+			if own, _ := s.npmSetting(entry, scope+":registry"); own != "" {
 				key = scope + ":registry"
 			}
 		}
