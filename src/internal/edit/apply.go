@@ -49,6 +49,11 @@ func (e Editor) Apply(request Request, approved Plan) (Outcome, error) {
 	if err := e.Data.Locked(locked); err != nil || !outcome.Applied {
 		return Outcome{Plan: outcome.Plan}, err
 	}
+	if outcome.toolsOf != nil { // it takes the lock itself
+		if err := e.Tools().Accept(*outcome.toolsOf); err != nil {
+			outcome.Setbacks = append(outcome.Setbacks, fmt.Sprintf("Its tools were not accepted, so doctor will report them again: %v", err))
+		}
+	}
 	e.Data.Prune(e.Machine.Now())
 	e.Consents = e.Consents.Reloaded(e.Machine, e.Data)
 	e.checkResult(&outcome)
@@ -123,9 +128,6 @@ func (e Editor) remember(plan Plan) error {
 		if err := consent.Keep(e.Machine, e.Data, s.file.item(s.name), approvals); err != nil {
 			return err
 		}
-	}
-	if plan.toolsOf != nil {
-		return e.Tools().Accept(*plan.toolsOf)
 	}
 	return nil
 }

@@ -21,7 +21,6 @@ var client = host.Client{
 	Speaks:       map[launch.Transport][]launch.Transport{launch.HTTP: {launch.HTTP}, launch.SSE: {launch.SSE}},
 	Certificates: []string{"NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE"},
 	Log:          logs,
-	MostTools:    128, FewerTools: `List the ones you need under "tools" in the entry`,
 }
 
 // logs reads only the newest process's log, since it records no start that worked.
