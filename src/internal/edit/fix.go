@@ -69,21 +69,27 @@ func (e Editor) planFix(plan *Plan, request Request) error {
 	}
 	i := slices.IndexFunc(plan.steps, func(s step) bool { return !s.isCopy })
 	plan.steps[i].file, plan.steps[i].before, plan.steps[i].holdsValues = file, file.fingerprint(name), tighten
-	return noteOthers(plan, &plan.steps[i], wasThere)
+	return e.noteOthers(plan, &plan.steps[i], wasThere)
 }
 
 // locateFlawed is locate that also finds a server in a file that its host rejects,
 // or under a key that the host passes over.
 func (e Editor) locateFlawed(request Request) (configFile, error) {
 	file, _, err := e.locate(request)
-	if err == nil {
-		return file, nil
-	}
 	for _, scope := range []inventory.Scope{inventory.Project, inventory.Local, inventory.User} {
 		locations, _ := e.Host.Writer.Locate(e.Machine, scope) // none, for a scope that it lacks
 		for _, at := range locations {
+			if err == nil && at.File == file.File && slices.Equal(at.Keys, file.Keys) {
+				return file, nil
+			}
 			flawed, _ := readFile(e.Host, at)
-			if mended, stillFlawed := mendKeys(&Plan{}, flawed, request.Server); stillFlawed == nil && mended.raw != nil && scope == cmp.Or(request.Scope, scope) {
+			if _, isRead := flawed.server(request.Server); scope != cmp.Or(request.Scope, scope) || isRead && err == nil {
+				continue
+			}
+			// Where repairs do not suffice, mendKeys says what is left.
+			if _, stillFlawed := mendKeys(&Plan{}, flawed, request.Server); stillFlawed == nil || slices.ContainsFunc(schema.Check(flawed.host, at, flawed.raw), func(flaw diag.Flaw[[]byte]) bool {
+				return flaw.Server == request.Server && flaw.Mend != nil
+			}) {
 				return flawed, nil
 			}
 		}
@@ -92,14 +98,17 @@ func (e Editor) locateFlawed(request Request) (configFile, error) {
 }
 
 // mendKeys returns the file with a server's keys and types as its host reads them.
-// It fails if the host would still not load the entry.
+// While the host rejects the whole file, the entries that cause that are mended too,
+// since none of them could be mended alone. It fails if the host would still not load the entry.
 func mendKeys(plan *Plan, file configFile, name string) (configFile, error) {
+	mending := []string{name}
 	for range mostRepairs {
 		_, rejection := file.host.Writer.Parse(file.Location, file.raw)
-		flaws := schema.Check(file.host, file.Location, file.raw)
-		i := slices.IndexFunc(flaws, func(flaw diag.Flaw[[]byte]) bool {
-			return flaw.Mend != nil && (flaw.Server == name || flaw.Server == "" && rejection != nil)
-		})
+		flaws := slices.DeleteFunc(schema.Check(file.host, file.Location, file.raw), func(flaw diag.Flaw[[]byte]) bool { return flaw.Mend == nil })
+		i := slices.IndexFunc(flaws, func(flaw diag.Flaw[[]byte]) bool { return slices.Contains(mending, flaw.Server) })
+		if i < 0 && rejection != nil {
+			i = slices.IndexFunc(flaws, func(flaw diag.Flaw[[]byte]) bool { return flaw.Server == "" || flaw.Stops })
+		}
 		if i < 0 {
 			switch server, found := file.server(name); {
 			case rejection != nil:
@@ -115,7 +124,11 @@ func mendKeys(plan *Plan, file configFile, name string) (configFile, error) {
 		if err != nil {
 			return file, diag.Problemf(file.File, "%s cannot be mended there: %v", text.Quote(name), err).Advise("edit the entry by hand")
 		}
-		file, plan.Fixes = file.reparsed(content), union(plan.Fixes, []string{flaws[i].Mended})
+		done := flaws[i].Mended
+		if other := flaws[i].Server; other != name && other != "" {
+			mending, done = append(mending, other), "mends the keys of "+text.Name(other)+", which also keep the file from loading"
+		}
+		file, plan.Fixes = file.reparsed(content), union(plan.Fixes, []string{done})
 	}
 	return file, nil
 }
@@ -187,13 +200,17 @@ func (e Editor) nothingToFix(plan *Plan, name string) error {
 }
 
 // noteOthers checks what the repairs do to the file's other entries. None may
-// change, but a file that the host rejected may now load them.
-func noteOthers(plan *Plan, s *step, wasThere bool) error {
+// change, but a file that the host rejected may now load them, unless one is malware.
+func (e Editor) noteOthers(plan *Plan, s *step, wasThere bool) error {
 	var woken []string
 	after := s.file.reparsed(s.content)
 	for _, other := range after.servers {
 		if other.Name != s.name && s.file.fingerprint(other.Name) == "" {
-			woken = append(woken, other.Name)
+			if err := cmp.Or(e.checkAdvisories(&Plan{}, other.Launch), e.checkNotMalware(other.Launch)); err != nil {
+				return fmt.Errorf("the repair would also start %s, so take that out of %s by hand first: %w", text.Quote(other.Name), e.Machine.Display(s.file.File), err)
+			}
+			// The yes is to these too, so the digest covers them.
+			woken, s.agreed = append(woken, other.Name), cmp.Or(s.agreed, s.after)+other.Name+other.Launch.Fingerprint()
 		}
 	}
 	for _, other := range s.file.servers {
