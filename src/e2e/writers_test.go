@@ -22,13 +22,7 @@ func TestEachHostConnectsToServersCopiedFromClaudeCode(t *testing.T) {
 			t.Run(id+" "+string(scope), func(t *testing.T) {
 				t.Parallel()
 				s := newStage(t, id)
-				guarded := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-					if r.Header.Get("Authorization") != "Bearer "+token {
-						w.WriteHeader(http.StatusForbidden)
-						return
-					}
-					s.ServeHTTP(w, r)
-				}))
+				guarded := httptest.NewServer(behindToken(token, s))
 				t.Cleanup(guarded.Close)
 				s.Env["TEAM_NOTES_KEY"], s.Env["NOTES_TOKEN"], s.Env["COPILOT_ALLOW_ALL"] = key, token, "true"
 				if scope == inventory.Project { // there an argument that is not plain goes behind a variable
@@ -65,5 +59,15 @@ func TestEachHostConnectsToServersCopiedFromClaudeCode(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func behindToken(token string, server http.Handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") != "Bearer "+token {
+			w.WriteHeader(http.StatusForbidden)
+			return
+		}
+		server.ServeHTTP(w, r)
 	}
 }

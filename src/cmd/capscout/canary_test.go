@@ -176,11 +176,7 @@ func TestNoCanaryIsShownOrStored(t *testing.T) {
 	run(s, event(map[string]string{"subagent_type": "own"}), "hook", "agent")
 
 	// An edit takes one entry, so a sample goes through the commands and all through Masked.
-	for _, shape := range shapes {
-		for _, entry := range shape {
-			search("a preview", maskedEntry(t, s.encode(json.Marshal, entry)))
-		}
-	}
+	searchPreviews(t, s, shapes, search)
 	for range 8 {
 		name := names[p.IntN(len(names))]
 		s.write(".mcp.json", s.encode(json.Marshal, map[string]any{"mcpServers": map[string]any{name: entries[name], "other": entries[names[0]]}}))
@@ -248,4 +244,13 @@ func (s scratch) encode(marshal func(any) ([]byte, error), value any) string {
 		s.Fatal(err)
 	}
 	return string(content)
+}
+
+func searchPreviews(t *testing.T, s scratch, shapes []map[string]canaryEntry, search func(where, content string)) {
+	t.Helper()
+	for _, shape := range shapes {
+		for _, entry := range shape {
+			search("a preview", maskedEntry(t, s.encode(json.Marshal, entry)))
+		}
+	}
 }

@@ -150,7 +150,10 @@ func (a Audit) ServerNames() (names []string) {
 }
 
 func (a Audit) named(servers []inventory.Server) []inventory.Server {
-	return slices.DeleteFunc(slices.Clone(servers), func(s inventory.Server) bool { return len(a.Names) > 0 && !slices.Contains(a.Names, s.Name) })
+	if len(a.Names) == 0 {
+		return servers
+	}
+	return slices.DeleteFunc(slices.Clone(servers), func(s inventory.Server) bool { return !slices.Contains(a.Names, s.Name) })
 }
 
 // aboutNamed keeps the findings in files that concern the named servers. An

@@ -7,6 +7,7 @@ import (
 
 	"capscout/src/internal/diag"
 	"capscout/src/internal/host"
+	"capscout/src/internal/host/hosts"
 	"capscout/src/internal/host/scan"
 	"capscout/src/internal/inventory"
 	"capscout/src/internal/launch"
@@ -58,10 +59,19 @@ func (a Audit) notLoaded(server inventory.Server) []hit {
 		h.severity, h.remedy.Advice = Info, "Nothing, unless you want the plugin's copy: then remove the other entry."
 	case state != inventory.Shadowed:
 		return nil
-	case a.isBorrowed(server):
+	case a.isBorrowed(server), a.servesOtherCLI(server):
 		h.severity, h.remedy.Advice = Info, "Nothing, as this file serves other hosts too. To keep one entry for all, remove the other."
 	}
 	return []hit{h}
+}
+
+// servesOtherCLI reports a project's entry that another installed agent CLI starts.
+func (a Audit) servesOtherCLI(server inventory.Server) bool {
+	return server.Scope == inventory.Project && slices.ContainsFunc(hosts.Installed(a.Machine), func(h *host.Host) bool {
+		return h.ID != a.Host.ID && !h.App && slices.ContainsFunc(h.Read(a.Machine).Servers, func(other inventory.Server) bool {
+			return other.Name == server.Name && other.Source == server.Source && other.State.Usable()
+		})
+	})
 }
 
 // isBorrowed reports an entry that an app reads from another host's file, which

@@ -32,7 +32,8 @@ func (a Audit) inlineSecret(server inventory.Server) (hits []hit) {
 			// Only a host with a local scope has a private copy to move it to.
 			private, _ := a.Host.Writer.Locate(a.Machine, inventory.Local)
 			_, _, err := server.Launch.WithoutCredentials(server.Name)
-			h.fixable = len(private) > 0 && err == nil
+			_, accepted := a.Consents.Latest(server) // a private copy starts unasked
+			h.fixable = len(private) > 0 && err == nil && (accepted || !server.Unapproved && server.State != inventory.Pending)
 		}
 		hits = append(hits, h)
 	}

@@ -51,7 +51,7 @@ func (e Editor) show(plan *Plan, file configFile, server inventory.Server, after
 func (e Editor) showRemoval(plan *Plan, file configFile, server inventory.Server) {
 	before := e.masked(server, server.Launch)
 	plan.showChange(file, server.Name, &before, nil)
-	plan.Replaced = server.Summary.String()
+	plan.Replaced = server.String()
 }
 
 // showNew gives the plan an entry that is being added.

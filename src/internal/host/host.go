@@ -18,6 +18,8 @@ type Host struct {
 	// App marks an editor or a desktop app. Only its servers are read, and a command
 	// is about it only when it is named.
 	App bool
+	// FreeNames are the project files that people name themselves, each as "*.EXTENSION".
+	FreeNames []string
 	// Markers are variables that the host sets for its shell and its hooks.
 	Markers []string
 	Dialect launch.Dialect

@@ -40,27 +40,14 @@ func (s Spec) Rebased(m machine.Machine, dir string) Spec {
 func (s Spec) withPaths(m machine.Machine, change func(string) string) (_ Spec, doubtful []string) {
 	d := s.Unseal()
 	path := func(site Site, taker, value string) string {
-		first, _, hasSlash := strings.Cut(filepath.ToSlash(value), "/")
-		_, absent := os.Lstat(m.Abs(value))
-		namesPath := slices.ContainsFunc(strings.Fields("dir directory path root folder file project prefix cwd"), func(ending string) bool { return strings.HasSuffix(strings.ToLower(taker), ending) })
-		switch {
-		case first == "", absent != nil && (first != "." && first != ".." || mayNameSecret(taker)):
-			return value
-		case absent == nil && !hasSlash && filepath.Ext(value) == "" && !namesPath:
-			if site.Part == Argument {
-				doubtful = append(doubtful, site.String())
-			}
+		isPath, isDoubtful := judgePath(m, taker, value)
+		if isDoubtful && site.Part == Argument {
+			doubtful = append(doubtful, site.String())
+		}
+		if !isPath {
 			return value
 		}
 		return change(value)
-	}
-	// each applies path to the items of a list, such as PYTHONPATH or a mount.
-	each := func(list, separator string, item func(string) string) string {
-		items := strings.Split(list, separator)
-		for i := range items {
-			items[i] = item(items[i])
-		}
-		return strings.Join(items, separator)
 	}
 	if d.Cwd != "" {
 		if len(d.Dialect.references(d.Cwd)) == 0 {
@@ -77,19 +64,10 @@ func (s Spec) withPaths(m machine.Machine, change func(string) string) (_ Spec, 
 		switch name, joined, hasValue := strings.Cut(value, "="); {
 		case site.Part == Program && !s.CommandIsPath(), site.Part == Address, site.Part == Header, inShell[site], site.Part == Variable && inContainer:
 		case site.Part == Argument && (site.Index >= end || isPackage[site.Index]), inContainer && text.Listed("-w --workdir --entrypoint", flag):
-		case inContainer && text.Listed("-v --volume", flag):
-			if source, target, found := strings.Cut(value, ":"); found && strings.HasPrefix(source, ".") {
-				d.Put(site, change(source)+":"+target)
-			}
-		case inContainer && flag == "--mount":
-			d.Put(site, each(value, ",", func(field string) string {
-				if key, source, _ := strings.Cut(field, "="); text.Listed("src source", key) && strings.HasPrefix(source, ".") {
-					return key + "=" + change(source)
-				}
-				return field
-			}))
+		case inContainer && text.Listed("-v --volume --mount", flag):
+			d.Put(site, changeMount(flag, value, change))
 		case site.Part == Variable && strings.HasSuffix(site.Key, "PATH"):
-			d.Put(site, each(value, string(filepath.ListSeparator), func(item string) string { return path(site, site.Key, item) }))
+			d.Put(site, changeItems(value, string(filepath.ListSeparator), func(item string) string { return path(site, site.Key, item) }))
 		case site.Part == Argument && hasValue && isFlagName(name):
 			d.Put(site, name+"="+path(site, name, joined))
 		default:
@@ -116,4 +94,42 @@ func (s Spec) ownArguments() int {
 		}
 	}
 	return end
+}
+
+// judgePath tells whether the value of a flag or a variable is a relative path, or
+// a bare word that only may be one.
+func judgePath(m machine.Machine, taker, value string) (isPath, isDoubtful bool) {
+	first, _, hasSlash := strings.Cut(filepath.ToSlash(value), "/")
+	_, absent := os.Lstat(m.Abs(value))
+	if first == "" || absent != nil && (first != "." && first != ".." || mayNameSecret(taker)) {
+		return false, false
+	}
+	namesPath := slices.ContainsFunc(strings.Fields("dir directory path root folder file project prefix cwd"), func(ending string) bool { return strings.HasSuffix(strings.ToLower(taker), ending) })
+	isDoubtful = absent == nil && !hasSlash && filepath.Ext(value) == "" && !namesPath
+	return !isDoubtful, isDoubtful
+}
+
+// changeMount passes the source of a container's mount through change, if it is relative.
+func changeMount(flag, mount string, change func(string) string) string {
+	if flag == "--mount" {
+		return changeItems(mount, ",", func(field string) string {
+			if key, source, _ := strings.Cut(field, "="); text.Listed("src source", key) && strings.HasPrefix(source, ".") {
+				return key + "=" + change(source)
+			}
+			return field
+		})
+	}
+	if source, target, found := strings.Cut(mount, ":"); found && strings.HasPrefix(source, ".") {
+		return change(source) + ":" + target
+	}
+	return mount
+}
+
+// changeItems passes each item of a list, such as PYTHONPATH, through change.
+func changeItems(list, separator string, change func(string) string) string {
+	items := strings.Split(list, separator)
+	for i := range items {
+		items[i] = change(items[i])
+	}
+	return strings.Join(items, separator)
 }

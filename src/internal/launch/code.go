@@ -139,15 +139,6 @@ func (s Spec) Scripts() (plain []string) {
 // plain here, since what it serves may be the code.
 func (s Spec) plainCodeWords() (plain []string, doubtful Site) {
 	d, inShell := s.definition(), s.shellArguments()
-	isPlain := func(flag, word string) bool {
-		name, value, assigns := strings.Cut(word, "=")
-		if assigns && isFlagName(name) {
-			return Dollar.isPlainArgument(name, value)
-		} else if assigns && IsVariableName(name) {
-			return !secret.Resembles(name) && (Dollar.isPlaceholder(value) || Dollar.isPlainValue(name, value))
-		}
-		return isFlagName(word) || !strings.HasPrefix(word, "-") && Dollar.isPlainArgument(flag, word)
-	}
 	for _, command := range s.line().Commands {
 		for i, w := range command.Words {
 			site, flag := Site{Part: Argument, Index: w.Arg}, w.Flag
@@ -156,9 +147,9 @@ func (s Spec) plainCodeWords() (plain []string, doubtful Site) {
 			}
 			switch {
 			case !inShell[site] || !slices.Contains([]cmdline.Role{cmdline.Argument, cmdline.FlagValue, cmdline.Assignment, cmdline.Redirection}, w.Role):
-			case isPlain(flag, w.Text) && !strings.Contains(w.Text, "://") && !text.Listed("curl wget", cmdline.ProgramName(command.Words[0].Text)):
+			case isPlainWord(flag, w.Text) && !strings.Contains(w.Text, "://") && !text.Listed("curl wget", cmdline.ProgramName(command.Words[0].Text)):
 				plain = append(plain, w.Text)
-			case !isPlain(flag, w.Text) && !strings.ContainsAny(w.Text, "$ "):
+			case !isPlainWord(flag, w.Text) && !strings.ContainsAny(w.Text, "$ "):
 				doubtful = site
 			}
 		}
@@ -167,13 +158,24 @@ func (s Spec) plainCodeWords() (plain []string, doubtful Site) {
 		words := strings.Fields(arg)
 		isWhole := d.mayBeLine(d.flagBefore(i), arg) && !inShell[Site{Part: Argument, Index: i}] && !strings.Contains(arg, "://")
 		for j, word := range words {
-			isWhole = isWhole && isPlain(flagOf(words[max(j-1, 0)], word), word)
+			isWhole = isWhole && isPlainWord(flagOf(words[max(j-1, 0)], word), word)
 		}
 		if isWhole {
 			plain = append(plain, arg)
 		}
 	}
 	return plain, doubtful
+}
+
+// isPlainWord reports a word of a shell line that is plainly no secret.
+func isPlainWord(flag, word string) bool {
+	name, value, assigns := strings.Cut(word, "=")
+	if assigns && isFlagName(name) {
+		return Dollar.isPlainArgument(name, value)
+	} else if assigns && IsVariableName(name) {
+		return !secret.Resembles(name) && (Dollar.isPlaceholder(value) || Dollar.isPlainValue(name, value))
+	}
+	return isFlagName(word) || !strings.HasPrefix(word, "-") && Dollar.isPlainArgument(flag, word)
 }
 
 // HiddenCode returns the code that a masked form of the entry leaves out, as far as

@@ -84,8 +84,10 @@ func (s Service) recall(q question) (r Release) {
 	return r
 }
 
+const malwareFolder = "malware"
+
 func (s Service) malwarePath(pkg pkgref.Package) string {
-	return s.Data.Path("malware", store.Hash(pkg.ID())+".json")
+	return s.Data.Path(malwareFolder, store.Hash(pkg.ID())+".json")
 }
 
 // addKeptMalware adds the verdict on a release, or with none on the version that pkg pins.

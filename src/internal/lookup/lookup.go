@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
@@ -194,6 +195,10 @@ type Result struct {
 // Check says of each entry what it would run if it started now. Offline it knows
 // only the malware verdicts that are kept.
 func (s Service) Check(specs []launch.Spec) [][]Result {
+	results := make([][]Result, len(specs))
+	if _, err := os.Stat(s.Data.Path(malwareFolder)); err != nil && !s.Online { // offline, only kept verdicts count
+		return results
+	}
 	var questions []question
 	var owners []int
 	for i, spec := range specs {
@@ -201,7 +206,6 @@ func (s Service) Check(specs []launch.Spec) [][]Result {
 			questions, owners = append(questions, s.question(f, inspect)), append(owners, i)
 		}
 	}
-	results := make([][]Result, len(specs))
 	for i, a := range s.answers(questions) {
 		result := Result{questions[i].pkg, a.release}
 		if !slices.ContainsFunc(results[owners[i]], func(other Result) bool { return other.Package.String() == result.Package.String() }) {

@@ -14,6 +14,7 @@ import (
 // such as ".mcp.json" or ".vscode/mcp.json", as Walk would give them. It also
 // covers examples, fixtures, and a file or a name's own folder that git ignores,
 // since any of them may be committed. It enters no vendored or generated folder.
+// A name such as "*.code-workspace" stands for every file with that extension.
 func FilesNamed(root string, names ...string) ([]string, diag.Problems) {
 	bases := map[string]bool{}
 	for _, name := range names {
@@ -21,7 +22,7 @@ func FilesNamed(root string, names ...string) ([]string, diag.Problems) {
 	}
 	w := walker{root: root, maxEntries: maxEntries, maxDepth: maxDepth, keepsIgnored: true, keepsSamples: true}
 	tree := w.walk(func(file string) bool {
-		return bases[path.Base(file)] && slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix("/"+file, "/"+name) })
+		return bases["*"+path.Ext(file)] || bases[path.Base(file)] && slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix("/"+file, "/"+name) })
 	})
 	for _, skip := range tree.Skipped {
 		for _, name := range names {

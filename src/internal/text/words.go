@@ -11,4 +11,6 @@ func ConsistsOf(s, marks string) bool {
 }
 
 // Listed reports whether word is in a list of words between spaces.
-func Listed(list, word string) bool { return strings.Contains(" "+list+" ", " "+word+" ") }
+func Listed(list, word string) bool {
+	return strings.Contains(list, word) && strings.Contains(" "+list+" ", " "+word+" ") // the first test spares most calls a copy
+}

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -48,7 +49,7 @@ func (w *Workspace) FurtherAudits() ([]doctor.Audit, diag.Problems) {
 	if machine.SameFile(root, w.Machine.Home) {
 		return nil, nil
 	}
-	var names []string
+	names := slices.Clone(w.Host.FreeNames)
 	seen, folders := map[string]bool{}, []string{}
 	for _, file := range w.Loadout().Watch {
 		if name, inside := machine.Within(w.Machine.Dir, file); inside {
@@ -93,6 +94,7 @@ func (w *Workspace) projectReadings() (readings []reading, problems diag.Problem
 	}
 	names, allNames := map[*host.Host][]string{}, []string{}
 	for _, h := range hosts.All() {
+		names[h], allNames = slices.Clone(h.FreeNames), append(allNames, h.FreeNames...)
 		for _, file := range w.readBare(h, root).loadout.Watch {
 			if name, inside := machine.Within(root, file); inside {
 				names[h], allNames = append(names[h], filepath.ToSlash(name)), append(allNames, filepath.ToSlash(name))
@@ -120,6 +122,9 @@ func (w *Workspace) projectReadings() (readings []reading, problems diag.Problem
 // folderOf returns the folder from which a file has one of the names. The longest
 // name counts, so that .opencode is not taken for a project's folder.
 func folderOf(file string, names []string) (folder string, found bool) {
+	if slices.Contains(names, "*"+path.Ext(file)) {
+		return path.Dir("/" + file), true
+	}
 	for _, name := range names {
 		if above, fits := strings.CutSuffix("/"+file, "/"+name); fits && (!found || len(above) < len(folder)) {
 			folder, found = above, true

@@ -33,6 +33,8 @@ func home(m machine.Machine) string {
 	return local
 }
 
+const workspaceExtension = ".code-workspace"
+
 // files puts a new project entry in .mcp.json, where other hosts find it too.
 func files(m machine.Machine, scope inventory.Scope) (found []editor.File) {
 	add := func(file editor.File, path string, keys ...string) {
@@ -47,7 +49,7 @@ func files(m machine.Machine, scope inventory.Scope) (found []editor.File) {
 			add(editor.File{Folder: dir, Location: host.Location{ForNew: dir == m.Root() && hides}}, filepath.Join(dir, ownFile), "servers")
 			add(editor.File{Folder: dir, Location: host.Location{Owner: claude.Host.ID, ForNew: dir == m.Root() && !hides}}, filepath.Join(dir, claudesFile), "mcpServers")
 			for _, entry := range list(dir) {
-				if filepath.Ext(entry.Name()) == ".code-workspace" {
+				if filepath.Ext(entry.Name()) == workspaceExtension {
 					add(editor.File{Folder: dir, OnlyIf: "that workspace is open"}, filepath.Join(dir, entry.Name()), "settings", "mcp", "servers")
 				}
 			}

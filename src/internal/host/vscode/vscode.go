@@ -25,7 +25,7 @@ const id, title = "vscode", "VS Code"
 
 // Host is VS Code.
 var Host = host.Host{
-	ID: id, Title: title, Program: "code", App: true,
+	ID: id, Title: title, Program: "code", App: true, FreeNames: []string{"*" + workspaceExtension},
 	Dialect:   launch.Prompting,
 	Spawn:     host.Spawn{Tilde: "command argument cwd"},
 	Client:    host.Client{MostTools: 128, FewerTools: "Untick the ones you do not need under Configure Tools in the chat view"},
