@@ -12,6 +12,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	manifest "capscout/.claude-plugin"
+	"capscout/src/internal/doctor"
 	"capscout/src/internal/host"
 	"capscout/src/internal/host/hosts"
 	"capscout/src/internal/machine"
@@ -60,6 +61,9 @@ type grammar struct {
 
 // Run carries out a command line and returns the exit code.
 func Run(args []string) int {
+	if len(args) > 0 && args[0] == "doctor" {
+		go doctor.Prepare()
+	}
 	err := run(args)
 	switch {
 	case err == nil:

@@ -90,6 +90,15 @@ type Audit struct {
 	startupFlaws []diag.Flaw[launch.Spec] // of that entry
 }
 
+// Prepare parses the embedded tables that every audit needs, by trying them on a
+// sample entry. In a goroutine, that is done by the time the command line is parsed.
+func Prepare() {
+	sample := launch.New(launch.Definition{Transport: launch.Stdio, Command: "npx", Args: []string{"sample@1.0.0"}, Env: map[string]string{"MODE": "a=b"}})
+	sample.Package()
+	sample.InlineSecrets()
+	catalog.Advisories()
+}
+
 // Run applies every rule.
 func (a Audit) Run() Report {
 	inScope := a.inScope()

@@ -35,17 +35,19 @@ const (
 // unreadableConfigRule is about files, and is the one rule that is not in the table.
 const unreadableConfigRule, maliciousRule, inlineSecretRule, duplicateRule = "unreadable-config", "malicious", "inline-secret", "duplicate"
 
+const unpinnedRule, vulnerableRule = "unpinned", "vulnerable"
+
 var rules = []rule{
 	{maliciousRule, Error, anyEntry, Audit.malicious, Audit.removal},
 	{inlineSecretRule, Error, anyEntry, Audit.inlineSecret, nil},
 	{duplicateRule, Warning, anyEntry, Audit.duplicate, Audit.removal},
 	{"not-loaded", Warning, anyEntry, Audit.notLoaded, Audit.removal},
 	{"drift", Error, readEntries, Audit.drift, Audit.acceptance},
-	{"vulnerable", Error, readEntries, Audit.vulnerable, Audit.upgrade},
+	{vulnerableRule, Error, readEntries, Audit.vulnerable, Audit.upgrade},
 	{"unknown-package", Error, readEntries, Audit.unknownPackage, Audit.removal},
 	{"not-checked", Warning, readEntries, Audit.notChecked, nil},
 	{"deprecated", Warning, readEntries, Audit.deprecated, nil},
-	{"unpinned", Warning, readEntries, Audit.unpinned, Audit.upgrade},
+	{unpinnedRule, Warning, readEntries, Audit.unpinned, Audit.upgrade},
 	{"unclear-package", Warning, readEntries, Audit.unclearPackage, nil},
 	{"outdated", Info, readEntries, Audit.outdated, Audit.upgrade},
 	{"diverged", Warning, readEntries, Audit.diverged, nil},
@@ -126,7 +128,9 @@ func (a Audit) checkCopy(server inventory.Server) (findings []Finding) {
 }
 
 func (a Audit) apply(r rule, server inventory.Server) (findings []Finding) {
-	unread := server.State == inventory.Ignored || server.Plugin != "" && server.State == inventory.Disabled
+	// An entry under the wrong key runs as soon as that is mended, so its package is checked now.
+	isMisplaced := (r.id == unpinnedRule || r.id == vulnerableRule) && a.review.explained[subject{server.Source, server.Name}]
+	unread := server.State == inventory.Ignored && !isMisplaced || server.Plugin != "" && server.State == inventory.Disabled
 	if r.checks != anyEntry && unread || r.checks == onThisMachine && a.ProjectOnly || r.checks >= onThisMachine && !server.State.Usable() {
 		return nil
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"capscout/src/internal/inventory"
@@ -35,8 +34,6 @@ type Writer interface {
 	// Encode returns the value to store for an entry in this host's spelling. It
 	// fails rather than drop a part.
 	Encode(launch.Definition) (any, error)
-	// Field returns the keys that lead from an entry to one of its values.
-	Field(launch.Site) []string
 }
 
 // Location is the object in a file that holds entries by name.
@@ -128,19 +125,4 @@ func EncodeUsual(title string, d launch.Definition) (any, error) {
 // NotInSpelling is Encode's refusal of an entry that did not come through Import.
 func NotInSpelling(title string) error {
 	return errors.New("the entry has a transport or another host's placeholders, which " + title + " would not take as they are")
-}
-
-// UsualField is Field for a UsualEntry.
-func UsualField(site launch.Site) []string {
-	switch site.Part {
-	case launch.Argument:
-		return []string{"args", strconv.Itoa(site.Index)}
-	case launch.Variable:
-		return []string{"env", site.Key}
-	case launch.Header:
-		return []string{"headers", site.Key}
-	case launch.Address:
-		return []string{"url"}
-	}
-	return []string{"command"}
 }

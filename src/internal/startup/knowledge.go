@@ -41,6 +41,7 @@ type knowledge struct {
 	Paths struct {
 		SharedUsers    list `toml:"shared_users"`
 		SharedWindows  list `toml:"shared_windows"`
+		Installs       list `toml:"installs"`
 		SharedFolders  list `toml:"shared_folders"`
 		ProgramFolders list `toml:"program_folders"`
 	}

@@ -109,6 +109,9 @@ func (c *check) isOnePersons(v value) bool {
 	if !strings.Contains(path, ":") && !strings.Contains(path, " ") && !strings.Contains(path, "=") && !strings.ContainsAny(path[:min(1, len(path))], `/\`) {
 		return false
 	}
+	if v.Part == launch.Program && slices.ContainsFunc(k.Paths.Installs, func(folder string) bool { return strings.HasPrefix(path, folder) }) {
+		return true
+	}
 	// In a container or on another system, only the source of a mount is this machine's.
 	isLocal := v.Part == launch.Program || v.Site == folderSite || !c.runs(k.Containers.Programs) && !c.runs(k.Containers.Remote)
 	flag, _, _ := strings.Cut(cmp.Or(v.name, v.text), "=")

@@ -38,7 +38,6 @@ func (w *Workspace) editorWithoutCatalog(problems *diag.Problems) edit.Editor {
 
 // Audit gathers what the doctor's rules work from.
 func (w *Workspace) Audit(projectOnly bool) (doctor.Audit, diag.Problems) {
-	go catalog.Advisories() // parsed while the host's files are read
 	loadout := w.Loadout()
 	if projectOnly { // a private copy is this machine's own
 		loadout.Servers = slices.Clone(loadout.Servers)

@@ -75,5 +75,3 @@ func (writer) Encode(d launch.Definition) (any, error) {
 	}
 	return host.WithFurtherKeys(entry, d.Extra)
 }
-
-func (writer) Field(site launch.Site) []string { return host.UsualField(site) }

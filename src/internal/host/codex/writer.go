@@ -151,10 +151,3 @@ func (writer) Encode(d launch.Definition) (any, error) {
 	}
 	return host.WithFurtherKeys(entry, d.Extra)
 }
-
-func (writer) Field(site launch.Site) []string {
-	if site.Part == launch.Header {
-		return []string{"http_headers", site.Key}
-	}
-	return host.UsualField(site)
-}

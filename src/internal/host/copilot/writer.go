@@ -119,5 +119,3 @@ func respell(to launch.Dialect) func(launch.Spec) (launch.Spec, error) {
 }
 
 func (writer) Encode(d launch.Definition) (any, error) { return host.EncodeUsual(title, d) }
-
-func (writer) Field(site launch.Site) []string { return host.UsualField(site) }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"capscout/src/internal/diag"
@@ -119,12 +118,4 @@ func (e *Editor) lacks(d launch.Definition) error {
 		return errors.New("the entry names variables in another host's way, which " + e.Title + " would not take as it is")
 	}
 	return nil
-}
-
-// Field returns the keys that lead from an entry to one of its values.
-func (*Editor) Field(site launch.Site) []string {
-	return map[launch.Part][]string{
-		launch.Program: {"command"}, launch.Argument: {"args", strconv.Itoa(site.Index)}, launch.Variable: {"env", site.Key},
-		launch.Address: {"url"}, launch.Header: {"headers", site.Key},
-	}[site.Part]
 }

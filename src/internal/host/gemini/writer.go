@@ -97,5 +97,3 @@ func (writer) Export(spec launch.Spec) (launch.Spec, error) {
 }
 
 func (writer) Encode(d launch.Definition) (any, error) { return host.EncodeUsual(title, d) }
-
-func (writer) Field(site launch.Site) []string { return host.UsualField(site) }

@@ -3,7 +3,6 @@ package opencode
 import (
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"capscout/src/internal/host"
@@ -152,16 +151,4 @@ func (writer) Encode(d launch.Definition) (any, error) {
 		entry.Type, entry.Command = "local", slices.Concat([]string{d.Command}, d.Args)
 	}
 	return host.WithFurtherKeys(entry, d.Extra)
-}
-
-func (writer) Field(site launch.Site) []string {
-	switch site.Part {
-	case launch.Program:
-		return []string{"command", "0"}
-	case launch.Argument:
-		return []string{"command", strconv.Itoa(site.Index + 1)}
-	case launch.Variable:
-		return []string{"environment", site.Key}
-	}
-	return host.UsualField(site)
 }
