@@ -37,7 +37,7 @@ func (f file) pieces(root item, path []string) (pieces []piece) {
 			open = false
 			continue
 		}
-		if !open || it.isHeader() && !pieces[len(pieces)-1].hasHeader() {
+		if !open || it.isHeader() && (!pieces[len(pieces)-1].hasHeader() || holdsLooseComment(f.text[pieces[len(pieces)-1].end:f.lineStart(it.start)])) {
 			pieces, open = append(pieces, piece{span: span{start: f.lineStart(it.start)}, depth: it.depth}), true
 		}
 		last := &pieces[len(pieces)-1]
@@ -45,6 +45,14 @@ func (f file) pieces(root item, path []string) (pieces []piece) {
 		last.text = f.at(last.span)
 	}
 	return pieces
+}
+
+// holdsLooseComment reports a comment that a blank line parts from the header after
+// it. It may be another entry, commented out, so it belongs to no piece.
+func holdsLooseComment(gap string) bool {
+	_, comment, _ := strings.Cut(gap, "#")
+	_, after, _ := strings.Cut(comment, "\n")
+	return slices.ContainsFunc(slices.Collect(strings.Lines(after)), func(line string) bool { return strings.TrimSpace(line) == "" })
 }
 
 func (f file) getTOML(path []string) (Raw, error) {
