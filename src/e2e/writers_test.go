@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"cmp"
 	"maps"
 	"net/http"
 	"net/http/httptest"
@@ -25,9 +24,6 @@ func TestEachHostConnectsToServersCopiedFromClaudeCode(t *testing.T) {
 				guarded := httptest.NewServer(behindToken(token, s))
 				t.Cleanup(guarded.Close)
 				s.Env["TEAM_NOTES_KEY"], s.Env["NOTES_TOKEN"], s.Env["COPILOT_ALLOW_ALL"] = key, token, "true"
-				if scope == inventory.Project { // there an argument that is not plain goes behind a variable
-					s.Env["NOTES_ARG_5"] = "a b"
-				}
 				own := object{}
 				if id == "codex" { // its first request waits only for the servers that it requires
 					s.Write("../slow.js", `setTimeout(() => require("./recorder.js"), 5000)`)
@@ -53,7 +49,7 @@ func TestEachHostConnectsToServersCopiedFromClaudeCode(t *testing.T) {
 					t.Fatalf("the model was offered %q:\n%s%s", offered, output.Stdout, output.Stderr)
 				}
 				got := s.received([]string{"0", "1", "API_KEY", "MODE"})
-				want := map[string]string{"variable API_KEY": key, "variable MODE": "safe", "header X-Var-Key": key, "argument 0": "--dir=.", "argument 1": cmp.Or(s.Env["NOTES_ARG_5"], `a "b" \ 'c'`)}
+				want := map[string]string{"variable API_KEY": key, "variable MODE": "safe", "header X-Var-Key": key, "argument 0": "--dir=.", "argument 1": `a "b" \ 'c'`}
 				if !maps.Equal(got, want) {
 					t.Errorf("the servers got %q", got)
 				}

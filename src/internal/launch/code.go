@@ -155,16 +155,33 @@ func (s Spec) plainCodeWords() (plain []string, doubtful Site) {
 		}
 	}
 	for i, arg := range d.Args {
-		words := strings.Fields(arg)
-		isWhole := d.mayBeLine(d.flagBefore(i), arg) && !inShell[Site{Part: Argument, Index: i}] && !strings.Contains(arg, "://")
-		for j, word := range words {
-			isWhole = isWhole && isPlainWord(flagOf(words[max(j-1, 0)], word), word)
+		site := Site{Part: Argument, Index: i}
+		if inShell[site] || !d.mayBeLine(d.flagBefore(i), arg) {
+			continue
 		}
-		if isWhole {
+		allPlain, mayHoldSecret := judgeWords(arg)
+		if mayHoldSecret {
+			doubtful = site
+		}
+		if allPlain && !strings.Contains(arg, "://") {
 			plain = append(plain, arg)
 		}
 	}
 	return plain, doubtful
+}
+
+// judgeWords judges an argument that only may be a command line, and may as well be a
+// passphrase. Quotes, operators and variables are not plain, but are no secret either.
+func judgeWords(arg string) (allPlain, mayHoldSecret bool) {
+	words := strings.Fields(arg)
+	allPlain = true
+	for i, word := range words {
+		flag, bare := flagOf(words[max(i-1, 0)], word), strings.Trim(word, `"'\|&;<>()`)
+		allPlain = allPlain && isPlainWord(flag, word)
+		isVariable := strings.HasPrefix(bare, "$") || strings.Contains(bare, "${")
+		mayHoldSecret = mayHoldSecret || bare != "" && !isVariable && !isPlainWord(flag, bare)
+	}
+	return allPlain, mayHoldSecret
 }
 
 // isPlainWord reports a word of a shell line that is plainly no secret.
